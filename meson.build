@@ -1,0 +1,64 @@
+project(
+  'anyperf',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DANYPERF_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wpointer-arith',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+includes = include_directories('include', 'src')
+libraries = [
+  dependency('threads'),
+  dependency('libelf'),
+  dependency('liblzma'),
+  dependency('libzstd'),
+  dependency('zlib'),
+  cc.find_library('iberty'),
+  cc.find_library('m'),
+]
+
+# Each folder uses only those before it.
+sources = []
+subdir('src/base')
+subdir('src/arch')
+subdir('src/event')
+subdir('src/format')
+subdir('src/binary')
+subdir('src/machine')
+subdir('src/unwind')
+subdir('src/profile')
+subdir('src/view')
+
+libanyperf = declare_dependency(
+  link_with: static_library(
+    'anyperf',
+    sources,
+    include_directories: includes,
+    dependencies: libraries,
+    gnu_symbol_visibility: 'hidden',
+  ),
+  include_directories: includes,
+  dependencies: libraries,
+)
+
+subdir('src/cli')

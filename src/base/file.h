@@ -1,0 +1,21 @@
+/* File calls that finish their job across short transfers. They fail as libc does, with errno. */
+#pragma once
+
+#include <sys/stat.h>
+#include <sys/types.h>
+
+#include "base/text.h"
+
+/*
+ * Opens a path that a recording named. Anything but a regular file fails with EINVAL and is never
+ * opened, since opening a device can act and opening a FIFO can block. `flags`: 0 or O_NOFOLLOW.
+ */
+int file_open_regular(const char *path, int flags, struct stat *status);
+/* A file without a name in $TMPDIR, or else /tmp. */
+int file_open_temporary(void);
+
+/* Gives fewer than `size` bytes only at the end of the file. */
+ssize_t file_read_at(int fd, void *buffer, size_t size, u64 offset);
+/* Appends the rest of the file. */
+MUST_CHECK bool file_read_all(int fd, struct text *content);
+MUST_CHECK bool file_write(int fd, const void *data, size_t size);

@@ -1,0 +1,15 @@
+sources += files(
+  'arena.c',
+  'error.c',
+  'escape.c',
+  'file.c',
+  'json.c',
+  'names.c',
+  'notes.c',
+  'output.c',
+  'pool.c',
+  'table.c',
+  'text.c',
+  'vector.c',
+  'version.c',
+)

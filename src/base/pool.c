@@ -1,0 +1,50 @@
+#include "base/pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+/* One thread finds the records for all the others; beyond this many, it is the limit. */
+enum { MAX_DEFAULT_JOBS = 12 };
+
+unsigned pool_default_jobs(void)
+{
+	cpu_set_t usable;
+
+	if (sched_getaffinity(0, sizeof(usable), &usable) < 0)
+		return MAX_DEFAULT_JOBS;
+
+	int count = CPU_COUNT(&usable);
+
+	return (unsigned)MIN(count, MAX_DEFAULT_JOBS);
+}
+
+struct work {
+	void (*task)(void *context, size_t index);
+	void *context;
+	size_t count;
+	atomic_size_t next;
+};
+
+static void *take_tasks(void *argument)
+{
+	struct work *work = argument;
+
+	for (size_t index; (index = atomic_fetch_add(&work->next, 1)) < work->count;)
+		work->task(work->context, index);
+	return NULL;
+}
+
+void pool_run(unsigned jobs, size_t count, void (*task)(void *context, size_t index), void *context)
+{
+	struct work work = {task, context, count, 0};
+	pthread_t helpers[POOL_MAX_JOBS];
+	size_t started = 0;
+
+	while (started + 1 < MIN(jobs, count) && started < COUNT_OF(helpers) &&
+	       pthread_create(&helpers[started], NULL, take_tasks, &work) == 0)
+		started++;
+	take_tasks(&work);
+	while (started)
+		pthread_join(helpers[--started], NULL);
+}

@@ -1,0 +1,114 @@
+/* An open recording and what it says of itself. Its records come through format/stream.h. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "arch/arch.h"
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/notes.h"
+#include "base/vector.h"
+#include "event/attr.h"
+#include "format/record.h"
+
+struct event {
+	struct attr attr;
+	const char *name; /* as stored, or else made from the attribute; not escaped */
+	size_t index;	  /* in recording.events */
+	VECTOR(u64) ids;
+	const struct event *leader; /* of its group, itself included; NULL if in none */
+	const char *group_name;	    /* of a leader; may be NULL */
+	const char *unit;	    /* of its counts; may be NULL */
+	double scale;		    /* from counts to that unit; 0 if not recorded */
+	/* Known once the records are read: the recorder's own closing count of lost samples. */
+	u64 lost_samples;
+};
+
+/* The recording machine. What was not recorded is NULL or 0. Nothing is escaped. */
+struct host {
+	const char *name, *release, *machine; /* as from uname */
+	const char *recorder_version;
+	const char *cpu_description, *cpu_id;
+	u32 cpus_online, cpus_available;
+	u64 memory_kib;
+	VECTOR(const char *) command_line;
+};
+
+/* One instant on the clock of the samples and on the wall. */
+struct clock_reference {
+	u32 clockid;
+	u64 sample_time;
+	u64 wall_time; /* nanoseconds since 1970; 0 if not recorded */
+};
+
+struct recorded_build_id {
+	const char *path;
+	struct build_id build_id;
+	enum cpu_mode mode;
+	s32 pid;
+};
+
+enum recording_form { FORM_FILE, FORM_PIPE, FORM_DIRECTORY };
+
+enum { FEATURE_LIMIT = 256, COUNTED_RECORD_TYPES = 128 };
+
+/* What reading the records has found. Look only when the reading is over. */
+struct recording_totals {
+	u64 by_type[COUNTED_RECORD_TYPES]; /* the last one also counts all higher types */
+	u64 samples;
+	u64 first_time, last_time; /* of the samples */
+	u64 lost_records;	   /* the sum of the RECORD_LOST records */
+	u64 lost_samples;	   /* the best count, with no loss counted twice */
+	u64 aux_bytes;		   /* hardware trace, which is skipped */
+};
+
+struct recording {
+	const char *path; /* as given; "-" for standard input */
+	/* Of the file as given, even if compressed; of `data` in a directory; maybe of a pipe. */
+	struct stat status;
+	enum recording_form form;
+	const char *compression; /* of the whole file, such as "gzip"; may be NULL */
+	bool big_endian;
+	u8 word_size;		 /* 4 or 8; 0 if nothing tells */
+	const struct arch *arch; /* NULL if unknown */
+	struct host host;
+	struct clock_reference clock;
+	u64 first_sample_time, last_sample_time; /* as stored; see recording_time_span() */
+	VECTOR(struct event *) events; /* a pipe may add some while its records are read */
+	VECTOR(struct recorded_build_id) build_ids;
+
+	/* perf.data's layout and raw feature sections. An absent section's `data` is NULL. */
+	unsigned header_version;
+	u64 data_offset, data_size;
+	struct bytes features[FEATURE_LIMIT];
+	/* A cut or unfinished file: it announces feature sections that are not there. */
+	bool features_lost;
+	struct bytes embedded_kallsyms; /* the text that simpleperf stores among the records */
+
+	struct recording_totals totals;
+	struct arena arena;    /* owns the strings and sections above */
+	struct reader *reader; /* the format's own state */
+};
+
+/* Opens a file, a directory or, for "-", standard input, and reads its description. */
+MUST_CHECK struct error *recording_open(const char *path, struct recording **result);
+void recording_close(struct recording *recording);
+
+/*
+ * Calls `visit` for each record of the kinds in the mask `kinds`, in file order, on the caller's
+ * thread, and fills in the totals. A sample that carries a group's counters comes once. The
+ * records of a recording can be read only once, through this or through a stream.
+ */
+MUST_CHECK struct error *recording_each_record(struct recording *recording, u32 kinds,
+					       struct error *(*visit)(void *context,
+								      const struct record *record),
+					       void *context);
+
+/*
+ * The times of the first and the last sample. If they are not stored, this walks the file on its
+ * own, which is safe while other threads read it. False for a pipe, or without timed samples.
+ */
+bool recording_time_span(const struct recording *recording, u64 *first, u64 *last);
+
+/* Says what was damaged, lost or skipped in as much of the recording as has been read. */
+void recording_add_notes(const struct recording *recording, struct notes *notes);

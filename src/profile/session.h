@@ -1,0 +1,44 @@
+/* One run over one or more recordings: their machines, their binaries and the user's filters. */
+#pragma once
+
+#include "binary/binary.h"
+#include "profile/filter.h"
+
+struct session_options {
+	const char *const *paths;
+	size_t path_count;
+	struct search_options search;
+	struct filter_options filter;
+	unsigned jobs; /* 0: one for each processor */
+	/* Called often, from any one thread at a time. `total` is 0 if unknown. May be NULL. */
+	void (*progress)(void *context, u64 bytes_done, u64 total);
+	void *progress_context;
+};
+
+/* One recording of a session. */
+struct source {
+	size_t index;
+	struct recording *recording;
+	const struct name *file; /* its path */
+	const struct name *host; /* its machine's name, or "[unknown]" */
+	struct binaries *binaries;
+	struct machine *machine;
+};
+
+struct session {
+	struct session_options options; /* `jobs` is never 0 here */
+	struct source *sources;
+	size_t source_count;
+	struct names *names;
+	struct binary_store *store;
+	struct filter *filter;
+	struct unnamed_counts *unnamed;
+};
+
+/* The options' strings must outlive the session. A bad filter gives ERROR_USAGE. */
+MUST_CHECK struct error *session_open(const struct session_options *options,
+				      struct session **result);
+void session_close(struct session *session);
+
+/* Says what was damaged or skipped, and what stayed unnamed. Call it after the work. */
+void session_add_notes(const struct session *session, struct notes *notes);

@@ -1,0 +1,3 @@
+subdir('describe')
+subdir('report')
+subdir('script')
