@@ -1,0 +1,62 @@
+/*
+ * The views that describe a recording and need no symbols. Each appends to `output`; the caller
+ * flushes it. Those that read the records use up the recording's one reading.
+ */
+#pragma once
+
+#include "base/output.h"
+#include "format/recording.h"
+
+/* `info`: the machine, the command line, the events, times, counts and build ids. */
+MUST_CHECK struct error *info_print(struct recording *recording, bool json, struct output *output);
+
+/* `--header` and `--header-only`; `full` is -I. Leaves the records unread. */
+MUST_CHECK struct error *header_print(struct recording *recording, bool full,
+				      struct output *output);
+
+/* `report --stats`: how many records there are of each type. */
+MUST_CHECK struct error *stats_print(struct recording *recording, struct output *output);
+
+struct evlist_options {
+	bool verbose;	/* -v: the whole attribute */
+	bool frequency; /* -F: the sampling rate */
+	bool groups;	/* -g: a group on one line */
+};
+
+MUST_CHECK struct error *evlist_print(struct recording *recording,
+				      const struct evlist_options *options, struct output *output);
+
+struct buildid_list_options {
+	bool with_hits; /* -H: only the files that were sampled */
+	bool kernel;	/* -k: only the recorded kernel's id, without its name */
+};
+
+MUST_CHECK struct error *buildid_list_print(struct recording *recording,
+					    const struct buildid_list_options *options,
+					    struct output *output);
+
+/* Whether `perf stat record` wrote the recording. Leaves the records unread. */
+bool recording_holds_counts(const struct recording *recording);
+
+enum stat_aggregation {
+	STAT_AS_RECORDED,
+	STAT_PER_CPU,	 /* -A, --no-aggr */
+	STAT_PER_THREAD, /* --per-thread */
+	STAT_PER_CORE,	 /* --per-core */
+	STAT_PER_DIE,	 /* --per-die */
+	STAT_PER_SOCKET, /* --per-socket */
+	STAT_PER_NODE,	 /* --per-node */
+};
+
+struct stat_report_options {
+	enum stat_aggregation aggregation;
+	const char *separator; /* -x: fields for programs, with this between them; may be NULL */
+};
+
+/* `stat report`. */
+MUST_CHECK struct error *stat_report_print(struct recording *recording,
+					   const struct stat_report_options *options,
+					   struct output *output);
+
+/* `script`, for a recording that holds counts. */
+MUST_CHECK struct error *stat_script_print(struct recording *recording, struct output *output);
