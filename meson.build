@@ -62,3 +62,4 @@ libanyperf = declare_dependency(
 )
 
 subdir('src/cli')
+anyperf = executable('anyperf', cli_sources, dependencies: libanyperf, install: true)
