@@ -1,10 +1,19 @@
 /* One table of facts for each architecture, always built in and chosen by the recording. */
 #pragma once
 
-#include "base/types.h"
+#include "base/cursor.h"
+
+/* Bytes of a PLT section that may begin with a stub. */
+struct plt_code {
+	struct cursor code; /* in the ELF file's byte order */
+	u64 address;
+	u64 got; /* the address of the PLT's part of the global offset table */
+};
 
 struct arch {
 	const char *name;
+	/* Shell patterns for the machine field of uname; the last is NULL. */
+	const char *const *uname_patterns;
 	u16 elf_machine;
 	u8 word_size;
 	/* The architecture of the 32-bit processes that this one's kernel can run, if any. */
@@ -12,7 +21,21 @@ struct arch {
 	/* Indexed by the bit in a sample's register mask, spelled as perf does. May hold NULLs. */
 	const char *const *register_names;
 	size_t register_count;
+
+	/* Bit 0 of a function's address selects an instruction set, such as Thumb. */
+	bool has_mode_bit;
+	/* A function's symbol may point at a descriptor in .opd, which begins with its address. */
+	bool has_function_descriptors;
+	/*
+	 * The size of the stub that `plt` begins with, or 0, and the table slot through which it
+	 * jumps. NULL where stubs cannot be told from their code.
+	 */
+	size_t (*decode_plt_stub)(struct plt_code plt, u64 *slot);
+	u8 plt_alignment;
 };
+
+extern const struct arch arch_arm, arch_arm64, arch_i386, arch_mips, arch_mips64, arch_powerpc,
+	arch_ppc64, arch_riscv64, arch_s390x, arch_x86_64;
 
 /* By the machine field of uname, such as "armv7l". NULL if unknown. */
 const struct arch *arch_by_uname(const char *machine);
@@ -20,3 +43,9 @@ const struct arch *arch_by_uname(const char *machine);
 const struct arch *arch_by_elf(u16 elf_machine, unsigned word_size);
 /* NULL if `arch` is NULL or does not know the register. */
 const char *arch_register_name(const struct arch *arch, unsigned bit);
+
+/* An instruction's signed immediate, from the low `bits` of `field`, ready to be added. */
+static inline u64 sign_extend(u64 field, unsigned bits)
+{
+	return ((field & (BIT(bits) - 1)) ^ BIT(bits - 1)) - BIT(bits - 1);
+}
