@@ -63,3 +63,8 @@ libanyperf = declare_dependency(
 
 subdir('src/cli')
 anyperf = executable('anyperf', cli_sources, dependencies: libanyperf, install: true)
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+endif

@@ -1,0 +1,18 @@
+# Each folder appends the names of its programs to `tests`: 'cursor' stands for cursor.c there.
+# Code that a folder's programs share goes into `helpers`, as files().
+subdir('support')
+
+foreach folder : ['base', 'reading', 'script', 'names', 'describe', 'report', 'cli']
+  tests = []
+  helpers = []
+  subdir(folder)
+  foreach name : tests
+    program = executable(
+      folder + '-' + name,
+      [folder / name + '.c', helpers],
+      dependencies: test_support,
+      build_by_default: false,
+    )
+    test(folder + '-' + name, program, suite: folder, depends: anyperf, timeout: 600)
+  endforeach
+endforeach

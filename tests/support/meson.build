@@ -1,0 +1,18 @@
+support_includes = include_directories('..')
+support_dependencies = [cmocka, libanyperf]
+
+test_support = declare_dependency(
+  link_with: static_library(
+    'support',
+    files('blob.c', 'fake_file.c', 'fake_records.c', 'run.c', 'scratch.c', 'test.c'),
+    c_args: [
+      '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
+      '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
+    ],
+    include_directories: support_includes,
+    dependencies: support_dependencies,
+    build_by_default: false,
+  ),
+  include_directories: support_includes,
+  dependencies: support_dependencies,
+)

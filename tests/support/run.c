@@ -1,0 +1,133 @@
+#include "support/run.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+/* Only so that a program that hangs fails its test. */
+enum { SECONDS_ALLOWED = 120 };
+enum { STATUS_MISSING = 127, STATUS_SIGNAL = 128, MAX_VARIABLES = 64 };
+
+const char *anyperf_path(void)
+{
+	return BUILD_FOLDER "/anyperf";
+}
+
+static char **make_environment(const char *const *extra)
+{
+	static const char *const kept[] = {"PATH", "HOME", "TMPDIR", "ASAN_OPTIONS",
+					   "UBSAN_OPTIONS"};
+	char **variables = test_alloc((MAX_VARIABLES + 1) * sizeof(*variables));
+	size_t count = 0;
+
+	for (; extra && *extra; extra++) {
+		REQUIRE(count < MAX_VARIABLES - COUNT_OF(kept));
+		variables[count++] = formatted("%s", *extra);
+	}
+	for (size_t i = 0; i < COUNT_OF(kept); i++) {
+		const char *value = getenv(kept[i]);
+
+		if (value)
+			variables[count++] = formatted("%s=%s", kept[i], value);
+	}
+	return variables;
+}
+
+/* `streams` become its standard input, output and error. */
+static pid_t start(const char *const *arguments, char **environment, const int streams[3])
+{
+	pid_t pid = fork();
+
+	REQUIRE(pid >= 0);
+	if (pid)
+		return pid;
+	for (int fd = 0; fd < 3; fd++)
+		dup2(streams[fd], fd);
+	signal(SIGPIPE, SIG_DFL);
+	alarm(SECONDS_ALLOWED);
+	execvpe(arguments[0], (char *const *)arguments, environment);
+	_exit(STATUS_MISSING);
+}
+
+static int finish(pid_t pid)
+{
+	int status;
+
+	REQUIRE(waitpid(pid, &status, 0) == pid);
+	return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNAL + WTERMSIG(status);
+}
+
+/* Replaces `*input` by a pipe that a new process fills from it. */
+static pid_t start_feeder(int *input)
+{
+	int ends[2];
+
+	REQUIRE(pipe2(ends, O_CLOEXEC) == 0);
+
+	pid_t pid = start(STRINGS("cat"), environ, (int[]){*input, ends[1], STDERR_FILENO});
+
+	close(*input);
+	close(ends[1]);
+	*input = ends[0];
+	return pid;
+}
+
+static struct bytes take_output(int fd)
+{
+	struct bytes content = read_file(formatted("/proc/self/fd/%d", fd));
+
+	close(fd);
+	return content;
+}
+
+struct run run_command(struct command command)
+{
+	int input = open(command.input ? command.input : "/dev/null", O_RDONLY | O_CLOEXEC);
+	int out = memfd_create("out", MFD_CLOEXEC), err = memfd_create("err", MFD_CLOEXEC);
+
+	REQUIRE(input >= 0 && out >= 0 && err >= 0);
+
+	pid_t feeder = command.piped ? start_feeder(&input) : 0;
+	pid_t pid = start(command.arguments, make_environment(command.environment),
+			  (int[]){input, out, err});
+
+	close(input);
+
+	int status = finish(pid);
+	struct bytes output = take_output(out);
+
+	if (feeder)
+		finish(feeder);
+	return (struct run){(const char *)output.data, (const char *)take_output(err).data,
+			    output.size, status};
+}
+
+struct run shell(const char *line)
+{
+	return run_command((struct command){STRINGS("sh", "-c", line),
+					    STRINGS(formatted("ANYPERF=%s", anyperf_path()))});
+}
+
+bool have_program(const char *name)
+{
+	return shell(formatted("command -v %s", name)).status == 0;
+}
+
+const char *check_status(struct run run, int status, const char *file, int line)
+{
+	if (run.status != status)
+		test_fail(file, line, "status %d instead of %d; standard error:\n%s", run.status,
+			  status, run.err);
+	return run.out;
+}
+
+void compile_c(const char *output, const char *source, const char *flags)
+{
+	write_text(formatted("%s.c", output), source);
+	assert_status(shell(formatted("cc -o '%s' '%s.c' %s", output, output, flags)), 0);
+}
