@@ -1,1 +1,5 @@
-sources += files()
+sources += files(
+  'attr.c',
+  'generic.c',
+  'name.c',
+)

@@ -54,3 +54,9 @@ MUST_CHECK struct error *features_apply(struct recording *recording, unsigned fe
 
 /* Decodes one entry of the BUILD_ID section, which is also a pipe's BUILD_ID record. */
 bool build_id_record_decode(struct build_id_record *result, u16 misc, struct cursor body);
+
+/* perf's name without "HEADER_", such as "BUILD_ID"; NULL for a section that perf does not have. */
+const char *feature_name(unsigned feature);
+
+/* The value of `key` in simpleperf's META_INFO section; NULL if there is none. Not escaped. */
+const char *meta_info_value(const struct recording *recording, const char *key);

@@ -1,1 +1,6 @@
-sources += files()
+sources += files(
+  'build_ids.c',
+  'events.c',
+  'features.c',
+  'meta_info.c',
+)
