@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release'],
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release', 'b_lto=true'],
 )
 
 cc = meson.get_compiler('c')
@@ -25,6 +25,10 @@ add_project_arguments(
   ),
   language: 'c',
 )
+
+if get_option('b_lto') and cc.get_id() == 'gcc'
+  add_project_link_arguments('-flto=auto', language: 'c')
+endif
 
 includes = include_directories('include', 'src')
 libraries = [

@@ -1,0 +1,64 @@
+# Short names for the everyday commands. The build itself is in meson.build.
+
+SHARED ?= ../shared
+CONFORM_GROUPS ?= report public
+BENCH_FOLDER ?= build-bench
+DEMO = tests/fixtures/s390x
+
+C_FILES = $(shell find include src tests -name '*.[ch]' | sort)
+SHELL_FILES = .ci/run $(wildcard scripts/* tests/fixtures/*.sh)
+
+# Each build has a folder of its own.
+OPTIONS_build =
+OPTIONS_build-strict = -Dtests=enabled -Db_lto=false -Dwerror=true
+OPTIONS_build-sanitize = -Dtests=enabled -Db_lto=false -Ddebug=true -Doptimization=1 \
+	-Db_sanitize=address,undefined -Dc_args=-fno-sanitize-recover=all
+
+.PHONY: all demo test sanitize lint format conform bench install clean
+.NOTPARALLEL:
+
+all: build/build.ninja
+	@ninja -C build
+
+%/build.ninja:
+	meson setup $* $(OPTIONS_$*) || { echo "scripts/install-packages installs what is missing"; false; }
+
+packages-%:
+	@scripts/install-packages $*
+
+demo: packages-build all
+	build/anyperf report --stdio --symfs $(DEMO)/sysroot --kallsyms $(DEMO)/kallsyms \
+		--percent-limit 0.5 -i $(DEMO)/flat.data
+
+# The build may have been set up before cmocka was there.
+test: packages-test build/build.ninja
+	@test -d build/tests || meson configure build -Dtests=enabled
+	@scripts/run-tests build
+
+sanitize: packages-test build-sanitize/build.ninja
+	@scripts/run-tests build-sanitize
+
+lint: packages-lint build-strict/build.ninja
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck $(SHELL_FILES)
+	ninja -C build-strict all meson-test-prereq
+	scripts/tidy build-strict $(filter-out tests/fixtures/%,$(filter %.c,$(C_FILES)))
+
+format: packages-lint
+	clang-format -i $(C_FILES)
+
+conform: packages-test all
+	test -e build-corpus/.whole || { $(SHARED)/corpus/unpack build-corpus && touch build-corpus/.whole; }
+	$(SHARED)/corpus/conform build/anyperf build-corpus $(CONFORM_GROUPS)
+
+bench: packages-build all
+	$(SHARED)/bench/make-inputs $(BENCH_FOLDER)/inputs
+	$(SHARED)/bench/newest-perf $(BENCH_FOLDER)/newest
+	$(SHARED)/bench/compare build/anyperf $(BENCH_FOLDER)/inputs \
+		--peer perf --peer $(abspath $(BENCH_FOLDER))/newest/perf $(BENCH_ARGUMENTS)
+
+install: all
+	meson install -C build
+
+clean:
+	rm -rf build build-strict build-sanitize build-corpus
