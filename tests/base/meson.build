@@ -1,1 +1,1 @@
-tests += []
+tests += ['cursor', 'escape', 'json', 'memory', 'system', 'table', 'text']
