@@ -3,7 +3,7 @@
 SHARED ?= ../shared
 CONFORM_GROUPS ?= report public
 BENCH_FOLDER ?= build-bench
-DEMO = tests/fixtures/s390x
+DEMO = tests/fixtures/ppc64
 
 C_FILES = $(shell find include src tests -name '*.[ch]' | sort)
 SHELL_FILES = .ci/run $(wildcard scripts/* tests/fixtures/*.sh)
