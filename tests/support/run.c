@@ -7,8 +7,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
-
 /* Only so that a program that hangs fails its test. */
 enum { SECONDS_ALLOWED = 120 };
 enum { STATUS_MISSING = 127, STATUS_SIGNAL = 128, MAX_VARIABLES = 64 };
@@ -77,14 +75,6 @@ static pid_t start_feeder(int *input)
 	return pid;
 }
 
-static struct bytes take_output(int fd)
-{
-	struct bytes content = read_file(formatted("/proc/self/fd/%d", fd));
-
-	close(fd);
-	return content;
-}
-
 struct run run_command(struct command command)
 {
 	int input = open(command.input ? command.input : "/dev/null", O_RDONLY | O_CLOEXEC);
@@ -99,11 +89,11 @@ struct run run_command(struct command command)
 	close(input);
 
 	int status = finish(pid);
-	struct bytes output = take_output(out);
+	struct bytes output = read_and_close(out);
 
 	if (feeder)
 		finish(feeder);
-	return (struct run){(const char *)output.data, (const char *)take_output(err).data,
+	return (struct run){(const char *)output.data, (const char *)read_and_close(err).data,
 			    output.size, status};
 }
 

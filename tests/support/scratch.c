@@ -72,13 +72,11 @@ void copy_file(const char *from, const char *to)
 	write_file(to, content.data, content.size);
 }
 
-struct bytes read_file(const char *path)
+struct bytes read_and_close(int fd)
 {
 	struct stat status;
-	int fd = file_open_regular(path, 0, &status);
 
-	if (fd < 0)
-		FAIL("cannot read %s: %s", path, strerror(errno));
+	REQUIRE(fstat(fd, &status) == 0);
 
 	size_t size = (size_t)status.st_size;
 	u8 *data = test_alloc(size + 1);
@@ -86,6 +84,15 @@ struct bytes read_file(const char *path)
 	REQUIRE(file_read_at(fd, data, size, 0) == (ssize_t)size);
 	close(fd);
 	return (struct bytes){data, size};
+}
+
+struct bytes read_file(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		FAIL("cannot read %s: %s", path, strerror(errno));
+	return read_and_close(fd);
 }
 
 const char *read_text(const char *path)

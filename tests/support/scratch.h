@@ -18,5 +18,6 @@ void write_text(const char *path, const char *text);
 void copy_file(const char *from, const char *to);
 
 /* The content is followed by a NUL. */
+struct bytes read_and_close(int fd);
 struct bytes read_file(const char *path);
 const char *read_text(const char *path);
