@@ -39,13 +39,13 @@ sanitize: packages-test build-sanitize/build.ninja
 	@scripts/run-tests build-sanitize
 
 lint: packages-lint build-strict/build.ninja
-	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck $(SHELL_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
+	@shellcheck $(SHELL_FILES)
 	ninja -C build-strict all meson-test-prereq
-	scripts/tidy build-strict $(filter-out tests/fixtures/%,$(filter %.c,$(C_FILES)))
+	@scripts/tidy build-strict $(filter-out tests/fixtures/%,$(filter %.c,$(C_FILES)))
 
 format: packages-lint
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 conform: packages-test all
 	test -e build-corpus/.whole || { $(SHARED)/corpus/unpack build-corpus && touch build-corpus/.whole; }
