@@ -1,21 +1,12 @@
 /* The sections that name and group the events: EVENT_DESC and GROUP_DESC. */
-#include "base/table.h"
+#include "format/describe/event_index.h"
 #include "format/describe/section.h"
 
-static struct error *index_by_id(const struct recording *recording, struct table *by_id)
+static struct event *described_event(const struct recording *recording,
+				     const struct event_index *index, const struct words *ids,
+				     size_t position)
 {
-	VECTOR_EACH(&recording->events, event)
-		VECTOR_EACH(&(*event)->ids, id)
-			TRY_ALLOC(table_set(by_id, *id, *event));
-	return NULL;
-}
-
-static struct event *described_event(const struct recording *recording, const struct table *by_id,
-				     const struct words *ids, size_t position)
-{
-	/* Events that were never opened, such as perf's own timers, all have the id 0. */
-	u64 id = ids->count ? words_at(ids, 0) : 0;
-	struct event *event = id ? table_get(by_id, id) : NULL;
+	struct event *event = ids->count ? event_index_find(index, words_at(ids, 0)) : NULL;
 
 	if (!event && position < recording->events.count)
 		return recording->events.items[position];
@@ -38,7 +29,7 @@ static struct error *describe_event(struct recording *recording, struct event *e
 	return NULL;
 }
 
-static struct error *describe_events(struct recording *recording, const struct table *by_id,
+static struct error *describe_events(struct recording *recording, const struct event_index *index,
 				     struct cursor *cursor)
 {
 	u32 count = cursor_u32(cursor);
@@ -52,7 +43,7 @@ static struct error *describe_events(struct recording *recording, const struct t
 
 		if (cursor->overrun)
 			break;
-		struct event *event = described_event(recording, by_id, &ids, position);
+		struct event *event = described_event(recording, index, &ids, position);
 
 		if (event)
 			TRY(describe_event(recording, event, name, &ids));
@@ -62,12 +53,12 @@ static struct error *describe_events(struct recording *recording, const struct t
 
 struct error *apply_event_names(struct recording *recording, struct cursor *cursor)
 {
-	struct table by_id = {0};
-	struct error *error = index_by_id(recording, &by_id);
+	struct event_index index = {0};
+	struct error *error = event_index_update(&index, recording);
 
 	if (!error)
-		error = describe_events(recording, &by_id, cursor);
-	table_free(&by_id);
+		error = describe_events(recording, &index, cursor);
+	event_index_free(&index);
 	return error;
 }
 

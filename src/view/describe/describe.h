@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "format/recording.h"
+#include "format/describe/counts.h"
 
 /* `info`: the machine, the command line, the events, times, counts and build ids. */
 MUST_CHECK struct error *info_print(struct recording *recording, bool json, struct output *output);
@@ -34,19 +34,6 @@ struct buildid_list_options {
 MUST_CHECK struct error *buildid_list_print(struct recording *recording,
 					    const struct buildid_list_options *options,
 					    struct output *output);
-
-/* Whether `perf stat record` wrote the recording. Leaves the records unread. */
-bool recording_holds_counts(const struct recording *recording);
-
-enum stat_aggregation {
-	STAT_AS_RECORDED,
-	STAT_PER_CPU,	 /* -A, --no-aggr */
-	STAT_PER_THREAD, /* --per-thread */
-	STAT_PER_CORE,	 /* --per-core */
-	STAT_PER_DIE,	 /* --per-die */
-	STAT_PER_SOCKET, /* --per-socket */
-	STAT_PER_NODE,	 /* --per-node */
-};
 
 struct stat_report_options {
 	enum stat_aggregation aggregation;

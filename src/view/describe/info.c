@@ -1,0 +1,63 @@
+#include "view/describe/info.h"
+
+#include "format/describe/features.h"
+#include "format/perf/types.h"
+#include "view/describe/describe.h"
+
+static u64 start_on_the_wall(const struct info *info)
+{
+	const struct recording *recording = info->recording;
+	const struct clock_reference *clock = &recording->clock;
+	const char *seconds = meta_info_value(recording, "timestamp");
+
+	if (clock->wall_time && info->timed)
+		return clock->wall_time + recording->totals.first_time - clock->sample_time;
+	if (clock->wall_time)
+		return clock->wall_time;
+	return seconds ? strtoull(seconds, NULL, 10) * NS_PER_SECOND : 0;
+}
+
+static void identify_recorder(struct info *info)
+{
+	const struct recording *recording = info->recording;
+	const struct host *host = &recording->host;
+	const char *version = meta_info_value(recording, "simpleperf_version");
+	bool simpleperf = version || (host->command_line.count &&
+				      strstr(host->command_line.items[0], "simpleperf"));
+
+	info->recorder = simpleperf ? "simpleperf" : "perf";
+	info->version = version ? version : host->recorder_version;
+}
+
+static void sum_up(struct info *info)
+{
+	static const char *const forms[] = {
+		[FORM_FILE] = "file", [FORM_PIPE] = "pipe", [FORM_DIRECTORY] = "directory"};
+	const struct recording *recording = info->recording;
+	const struct recording_totals *totals = &recording->totals;
+
+	info->form = forms[recording->form];
+	info->machine = recording->host.machine;
+	if (!info->machine && recording->arch)
+		info->machine = recording->arch->name;
+	identify_recorder(info);
+	info->compressed_records =
+		totals->by_type[PERF_COMPRESSED] || totals->by_type[PERF_COMPRESSED2];
+	info->timed = totals->samples && totals->last_time;
+	info->duration = info->timed ? totals->last_time - totals->first_time : 0;
+	info->start = start_on_the_wall(info);
+	info->throttles = totals->by_type[PERF_THROTTLE];
+}
+
+struct error *info_print(struct recording *recording, bool json, struct output *output)
+{
+	struct info info = {.recording = recording};
+	struct error *error = census_take(&info.census, recording, CENSUS_EVENTS | CENSUS_FILES);
+
+	if (!error) {
+		sum_up(&info);
+		(json ? info_json : info_text)(&output->text, &info);
+	}
+	census_free(&info.census);
+	return error;
+}

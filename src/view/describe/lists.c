@@ -1,0 +1,135 @@
+/* The plain lists: `evlist`, `buildid-list` and `report --stats`. */
+#include "format/describe/census.h"
+#include "format/perf/types.h"
+#include "view/describe/describe.h"
+#include "view/describe/words.h"
+
+static void print_event(struct text *text, const struct recording *recording,
+			const struct event *event, const struct evlist_options *options)
+{
+	text_escaped_string(text, event->name);
+	if (options->verbose) {
+		text_put(text, ": ");
+		text_attr(text, recording, event, ": ");
+	} else if (options->frequency) {
+		text_printf(text, ": sample_%s=%" PRIu64,
+			    attr_has(&event->attr, ATTR_FREQ) ? "freq" : "period",
+			    event->attr.sample_period);
+	}
+}
+
+/* A pipe may add and rename events anywhere among its records. */
+static struct error *read_to_end(struct recording *recording)
+{
+	struct census census;
+	struct error *error = census_take(&census, recording, 0);
+
+	census_free(&census);
+	return error;
+}
+
+struct error *evlist_print(struct recording *recording, const struct evlist_options *options,
+			   struct output *output)
+{
+	if (options->groups && (options->verbose || options->frequency))
+		return error_new(ERROR_USAGE,
+				 "--group cannot be combined with --verbose or --freq");
+	if (recording->form == FORM_PIPE)
+		TRY(read_to_end(recording));
+	for (size_t first = 0, end; first < recording->events.count; first = end) {
+		end = options->groups ? group_end(recording, first) : first + 1;
+		if (end - first > 1)
+			text_group(&output->text, recording, first, end);
+		else
+			print_event(&output->text, recording, recording->events.items[first],
+				    options);
+		text_char(&output->text, '\n');
+		TRY(output_drain(output));
+	}
+	return NULL;
+}
+
+static struct error *print_kernel_id(const struct census *census, struct text *text)
+{
+	VECTOR_EACH(&census->files, file) {
+		if (!(*file)->kernel)
+			continue;
+		text_build_id(text, &(*file)->build_id);
+		text_char(text, '\n');
+		return NULL;
+	}
+	return error_new(ERROR_FAILED, "%s: the kernel's build id was not recorded",
+			 census->recording->path);
+}
+
+static void print_build_ids(const struct census *census, struct text *text)
+{
+	VECTOR_EACH(&census->files, file)
+		text_file(text, *file);
+}
+
+struct error *buildid_list_print(struct recording *recording,
+				 const struct buildid_list_options *options, struct output *output)
+{
+	struct census census;
+	struct error *error = census_take(&census, recording, CENSUS_FILES);
+
+	if (!error && options->kernel)
+		error = print_kernel_id(&census, &output->text);
+	else if (!error)
+		print_build_ids(&census, &output->text);
+	census_free(&census);
+	return error;
+}
+
+/* Nothing for a count of 0; no share without a `total`. */
+static void print_count(struct text *text, const char *name, u64 count, u64 total)
+{
+	if (!count)
+		return;
+	text_printf(text, "%20s events: %10" PRIu64, name, count);
+	if (total)
+		text_printf(text, "  (%4.1f%%)", 100 * (double)count / (double)total);
+	text_char(text, '\n');
+}
+
+static void print_types(struct text *text, const struct recording *recording)
+{
+	const u64 *counts = recording->totals.by_type;
+	u64 total = record_count(recording), unknown = 0;
+
+	text_printf(text, "\nAggregated stats:\n%20s events: %10" PRIu64 "\n", "TOTAL", total);
+	for (u32 type = 0; type < COUNTED_RECORD_TYPES; type++) {
+		if (perf_record_name(type))
+			print_count(text, perf_record_name(type), counts[type], total);
+		else
+			unknown += counts[type];
+	}
+	print_count(text, "UNKNOWN", unknown, total);
+}
+
+static void print_stats(struct text *text, const struct census *census)
+{
+	print_types(text, census->recording);
+	VECTOR_EACH(&census->recording->events, event) {
+		const struct event_census *counts = &census->events.items[(*event)->index];
+
+		if (!counts->samples && !counts->lost_samples)
+			continue;
+		text_escaped_string(text, (*event)->name);
+		text_put(text, " stats:\n");
+		print_count(text, "SAMPLE", counts->samples, 0);
+		print_count(text, "LOST_SAMPLES", counts->lost_samples, 0);
+	}
+}
+
+struct error *stats_print(struct recording *recording, struct output *output)
+{
+	struct census census;
+	struct error *error = census_take(&census, recording, CENSUS_EVENTS);
+
+	if (!error)
+		print_stats(&output->text, &census);
+	census_free(&census);
+	return error;
+}
