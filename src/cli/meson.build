@@ -1,1 +1,19 @@
-cli_sources = files('main.c')
+cli_sources = files(
+  'commands/buildid_list.c',
+  'commands/evlist.c',
+  'commands/help.c',
+  'commands/info.c',
+  'commands/report.c',
+  'commands/script.c',
+  'commands/stat.c',
+  'commands/version.c',
+  'command.c',
+  'common.c',
+  'console.c',
+  'inputs.c',
+  'main.c',
+  'options.c',
+  'pager.c',
+  'signals.c',
+  'usage.c',
+)

@@ -1,0 +1,34 @@
+/* The commands. Each is a description and a function, in a file of its own under commands/. */
+#pragma once
+
+#include "cli/common.h"
+#include "cli/console.h"
+
+struct example {
+	const char *arguments; /* what follows the command's name */
+	const char *purpose;
+};
+
+struct command {
+	const char *name;
+	const char *verb;     /* a second word, as in "stat report"; may be NULL */
+	const char *operands; /* as the usage line shows them */
+	const char *summary;
+	const char *description; /* may be NULL */
+	struct syntax syntax;
+	const struct example *examples; /* ended by an empty one */
+	size_t arguments_size;		/* of a structure that begins with common_arguments */
+	struct error *(*run)(void *arguments, struct console *console);
+};
+
+#define OPTION_GROUPS(...) ((const struct option_group *const[]){__VA_ARGS__, NULL})
+
+extern const struct command report_command, script_command, info_command, evlist_command,
+	buildid_list_command, stat_report_command, help_command, version_command;
+
+/* In the order of the help, and ended by NULL. */
+extern const struct command *const commands[];
+
+/* `verb` is the word after the name, or NULL. */
+MUST_CHECK struct error *command_find(const char *name, const char *verb,
+				      const struct command **result);

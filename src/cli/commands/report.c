@@ -1,0 +1,143 @@
+#include "view/report/report.h"
+#include "cli/command.h"
+#include "cli/inputs.h"
+#include "view/describe/describe.h"
+
+struct arguments {
+	struct common_arguments common;
+	struct report_options view;
+	bool stats;
+	const char *colour;
+};
+
+#define AT(member) offsetof(struct arguments, member)
+
+static struct error *view_stats(struct recording *recording, const void *context,
+				struct output *output)
+{
+	const struct common_arguments *common = context;
+
+	if (common->header || common->full_header)
+		TRY(header_print(recording, common->full_header, output));
+	return stats_print(recording, output);
+}
+
+static struct error *view(struct session *session, const void *context, struct console *console)
+{
+	const struct arguments *arguments = context;
+	struct report *report;
+
+	TRY(report_create(session, &arguments->view, &report));
+
+	struct error *error = inputs_begin_output(session, &arguments->common, console);
+
+	if (!error)
+		error = report_print(report, &console->output);
+	report_destroy(report);
+	return error;
+}
+
+static struct error *parse_colour(const char *word, enum colour_use *result)
+{
+	static const char *const words[] = {
+		[COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"};
+
+	for (size_t i = 0; i < COUNT_OF(words); i++) {
+		if (strcmp(word, words[i]) == 0) {
+			*result = (enum colour_use)i;
+			return NULL;
+		}
+	}
+	return error_new(ERROR_USAGE, "--stdio-color needs always, never or auto, not '%s'", word);
+}
+
+static struct error *run(void *context, struct console *console)
+{
+	struct arguments *arguments = context;
+	struct common_arguments *common = &arguments->common;
+
+	arguments->view.follows_header = common->header || common->full_header;
+	arguments->view.max_stack = common->max_stack;
+	if (arguments->view.json &&
+	    (arguments->stats || arguments->view.follows_header || common->header_only))
+		return error_new(
+			ERROR_USAGE,
+			"--stats and the header have no JSON form; try 'anyperf info --json'");
+	if (arguments->colour)
+		TRY(parse_colour(arguments->colour, &console->colour));
+	if (arguments->stats && !common->header_only)
+		return inputs_view_each(common, console, view_stats, JOIN_UNDER_HEADINGS);
+	return inputs_view_together(common, console, view);
+}
+
+static const struct option_spec options[] = {
+	{"sort", 's', OPTION_STRING, AT(view.sort), "KEY,...",
+	 "what tells rows apart (default: comm,dso,sym):\n"
+	 "comm, pid, tid, cpu, dso, sym, event, host, file"},
+	{"show-nr-samples", 'n', OPTION_FLAG, AT(view.show_samples),
+	 .help = "add a column of sample counts"},
+	{"show-total-period", 0, OPTION_FLAG, AT(view.show_period),
+	 .help = "add a column of event counts"},
+	{"children", 0, OPTION_CHOICE, AT(view.children), NULL,
+	 "count a function's callees too (default with stacks)", CHILDREN_ON},
+	{"no-children", 0, OPTION_CHOICE, AT(view.children), NULL,
+	 "count only a function's own samples", CHILDREN_OFF},
+	{"call-graph", 'g', OPTION_OPTIONAL, AT(view.call_graph), "WORD,...",
+	 "how to show stacks: graph, fractal, flat, folded or none;\n"
+	 "the least percentage shown (0.5), then the most branches;\n"
+	 "caller or callee first; percent, period or count",
+	 .claims = report_is_call_graph},
+	{"inverted", 'G', OPTION_FLAG, AT(view.inverted), .help = "the same as -g caller"},
+	{"percent-limit", 0, OPTION_PERCENT, AT(view.percent_limit), "PERCENT",
+	 "hide rows and branches below this share"},
+	{"hierarchy", 'H', OPTION_FLAG, AT(view.hierarchy), .help = "nest the rows, key by key"},
+	{"quiet", 'q', OPTION_FLAG, AT(view.quiet), .help = "print the rows only"},
+	{"field-separator", 't', OPTION_STRING, AT(view.separator), "TEXT",
+	 "put TEXT between the columns, and do not pad them"},
+	{"json", 0, OPTION_FLAG, AT(view.json), .help = "print JSON; with -g, the graphs too"},
+	{"stats", 0, OPTION_FLAG, AT(stats), .help = "only count the records of each type"},
+	{"stdio-color", 0, OPTION_STRING, AT(colour), "WHEN", "always, never or auto"},
+	{"stdio", 0, OPTION_ALWAYS, .help = "print plain text"},
+	{"no-group", 0, OPTION_ALWAYS, .help = "give each event of a group its own table"},
+	{0},
+};
+
+static const struct option_group group = {"Output", options};
+
+/* clang-format off */
+static const struct refused_flag refused[] = {
+	REFUSED_SAMPLE_FLAGS,
+	{"addr2line-style"}, {"asm-raw"}, {"branch-history"}, {"branch-stack", 'b'},
+	{"column-widths", 'w'}, {"disable-order"}, {"disassembler-style", 'M'},
+	{"exclude-other", 'x'}, {"fields", 'F'}, {"group"}, {"group-sort-idx"}, {"gtk"},
+	{"hide-unresolved", 'U'}, {"ignore-callees"}, {"ignore-vmlinux"}, {"latency"}, {"mem-mode"},
+	{"mmaps"}, {"modules", 'm'}, {"ns"}, {"objdump"}, {"parallelism"}, {"parent", 'p'},
+	{"percent-type"}, {"percentage"}, {"prefix"}, {"prefix-strip"}, {"pretty"}, {"raw-trace"},
+	{"samples"}, {"show-cpu-utilization"}, {"show-ref-call-graph"}, {"skip-empty"},
+	{"socket-filter"}, {"source"}, {"symbol-filter"}, {"tasks"}, {"threads", 'T'},
+	{"time-quantum"}, {"total-cycles"}, {"tui"},
+	{0},
+};
+/* clang-format on */
+
+static const struct example examples[] = {
+	{"", "where the time went, in perf.data"},
+	{"--no-children -g none --percent-limit 1", "the hottest functions, without stacks"},
+	{"board.data --symfs rootfs --kallsyms kallsyms", "a recording from another machine"},
+	{"a.data b.data --sort host,sym", "two machines in one table"},
+	{0},
+};
+
+const struct command report_command = {
+	.name = "report",
+	.operands = "[FILE]...",
+	.summary = "Show where the samples fell, with call graphs",
+	.description =
+		"Each event has its own table, in which a sample weighs as much as its period.",
+	.syntax = {OPTION_GROUPS(&group, &input_group, &verbose_group, &filter_group, &names_group,
+				 &header_group, &general_group),
+		   refused},
+	.examples = examples,
+	.arguments_size = sizeof(struct arguments),
+	.run = run,
+};

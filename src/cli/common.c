@@ -1,0 +1,72 @@
+#include "cli/common.h"
+
+#include <limits.h>
+
+#include "base/pool.h"
+
+#define AT(member) offsetof(struct common_arguments, member)
+
+static const struct option_spec input[] = {
+	{"input", 'i', OPTION_LIST, AT(operands), "FILE",
+	 "a recording, or - for standard input; may be repeated\n"
+	 "(default: standard input if it is a pipe, else perf.data)"},
+	{"force", 'f', OPTION_ALWAYS, .help = "read files of any owner"},
+	{0},
+};
+
+static const struct option_spec verbose[] = {
+	{"verbose", 'v', OPTION_FLAG, AT(verbose),
+	 .help = "say on standard error what kind of file each one is"},
+	{0},
+};
+
+static const struct option_spec header[] = {
+	{"header", 0, OPTION_FLAG, AT(header), .help = "describe the recording first"},
+	{"header-only", 0, OPTION_FLAG, AT(header_only), .help = "describe it and stop"},
+	{"show-info", 'I', OPTION_FLAG, AT(full_header),
+	 .help = "describe it in full, with topology and caches"},
+	{0},
+};
+
+static const struct option_spec filter[] = {
+	{"comms", 'c', OPTION_STRING, AT(filter.comms), "NAME,...", "only these commands",
+	 .alias = "comm"},
+	{"pid", 0, OPTION_STRING, AT(filter.pids), "PID,...", "only these processes"},
+	{"tid", 0, OPTION_STRING, AT(filter.tids), "TID,...", "only these threads"},
+	{"cpu", 'C', OPTION_STRING, AT(filter.cpus), "LIST", "only these CPUs, such as 0,2-5"},
+	{"dsos", 'd', OPTION_STRING, AT(filter.dsos), "NAME,...", "only samples in these binaries",
+	 .alias = "dso"},
+	{"symbols", 'S', OPTION_STRING, AT(filter.symbols), "NAME,...",
+	 "only samples in these functions", .alias = "symbol"},
+	{"time", 0, OPTION_STRING, AT(filter.time), "START,STOP",
+	 "only this span, in seconds; or 0%-10%, or 10%/2"},
+	{"max-stack", 0, OPTION_NUMBER, AT(max_stack), "N",
+	 "only the innermost N frames of a stack", INT_MAX},
+	{"no-itrace", 0, OPTION_ALWAYS, .help = "skip hardware trace data"},
+	{0},
+};
+
+static const struct option_spec names[] = {
+	{"symfs", 0, OPTION_STRING, AT(search.symfs), "DIR",
+	 "the recording machine's files are under DIR"},
+	{"kallsyms", 0, OPTION_STRING, AT(search.kallsyms), "FILE", "a copy of its /proc/kallsyms"},
+	{"vmlinux", 'k', OPTION_STRING, AT(search.vmlinux), "FILE", "its kernel, with symbols"},
+	{"demangle", 0, OPTION_ALWAYS, .help = "demangle C++, Rust and D"},
+	{"no-inline", 0, OPTION_ALWAYS, .help = "show no inlined functions"},
+	{"jobs", 0, OPTION_NUMBER, AT(jobs), "N", "use N threads (default: one for each CPU)",
+	 POOL_MAX_JOBS},
+	{0},
+};
+
+static const struct option_spec general[] = {
+	{"no-pager", 0, OPTION_FLAG, AT(no_pager), .help = "write straight to the terminal"},
+	{"help", 'h', OPTION_FLAG, AT(help), .help = "show this help"},
+	{0},
+};
+
+const struct option_group input_group = {"Input", input};
+const struct option_group verbose_group = {"Input", verbose};
+const struct option_group header_group = {"Header", header};
+const struct option_group filter_group = {"Filters", filter};
+const struct option_group names_group = {"Finding names", names};
+const struct option_group general_group = {"General", general};

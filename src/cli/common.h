@@ -1,0 +1,27 @@
+/* The options that several commands share. */
+#pragma once
+
+#include "cli/options.h"
+#include "profile/session.h"
+
+/* The first member of every command's arguments. */
+struct common_arguments {
+	struct strings operands; /* the plain arguments and those of -i, in their order */
+	bool help, no_pager, verbose;
+	bool header, header_only, full_header;
+	struct search_options search;
+	struct filter_options filter;
+	unsigned max_stack, jobs;
+};
+
+extern const struct option_group input_group, verbose_group, header_group, filter_group,
+	names_group, general_group;
+
+/* The refused flags that perf's `report` and `script` have in common. */
+/* clang-format off */
+#define REFUSED_SAMPLE_FLAGS                                                        \
+	{"addr2line"}, {"demangle-kernel"}, {"dump-raw-trace", 'D'},                \
+	{"full-source-path"}, {"inline"}, {"itrace"}, {"no-demangle"},              \
+	{"show-on-off-events"}, {"stitch-lbr"}, {"switch-off"}, {"switch-on"},      \
+	{"unwind-style"}
+/* clang-format on */

@@ -1,0 +1,53 @@
+#include "cli/signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cli/console.h"
+#include "cli/pager.h"
+
+/* The call fails with EPIPE or EFBIG instead. Unlike SIG_IGN, this is not passed on to a pager. */
+static void let_write_fail(int number)
+{
+	(void)number;
+}
+
+static void report_lost_mapping(int number)
+{
+	static const char message[] = MESSAGE_PREFIX
+		"an input file shrank or became unreadable while it was being read\n";
+	static atomic_flag reported = ATOMIC_FLAG_INIT;
+
+	(void)number;
+	/* Several threads may fault at once. */
+	while (atomic_flag_test_and_set(&reported))
+		pause();
+	pager_finish();
+	(void)!file_write(STDERR_FILENO, message, sizeof(message) - 1);
+	_exit(STATUS_FAILED);
+}
+
+/* Otherwise the shell and the pager would both read the terminal. */
+static void die_after_pager(int number)
+{
+	pager_finish();
+	(void)raise(number);
+}
+
+static void handle(int number, void (*handler)(int), int flags)
+{
+	sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, NULL);
+}
+
+void signals_install(void)
+{
+	struct sigaction inherited;
+
+	handle(SIGPIPE, let_write_fail, SA_RESTART);
+	handle(SIGXFSZ, let_write_fail, SA_RESTART);
+	handle(SIGBUS, report_lost_mapping, 0);
+	if (sigaction(SIGINT, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+		handle(SIGINT, die_after_pager, (int)SA_RESETHAND);
+}
