@@ -1,1 +1,12 @@
-sources += files()
+sources += files(
+  'graph.c',
+  'graph_style.c',
+  'graph_text.c',
+  'keys.c',
+  'report.c',
+  'report_json.c',
+  'report_text.c',
+  'rows.c',
+  'share.c',
+  'task_names.c',
+)

@@ -4,7 +4,8 @@
 #include "base/output.h"
 #include "profile/session.h"
 
-enum report_children { CHILDREN_WITH_STACKS, CHILDREN_ON, CHILDREN_OFF };
+/* Whether the samples in a function's callees count for it too, where there are stacks. */
+enum report_children { CHILDREN_ON, CHILDREN_OFF };
 
 /* All zeros give perf's defaults. */
 struct report_options {

@@ -1,0 +1,272 @@
+#include "view/report/keys.h"
+
+#include <strings.h>
+
+static void name_text(struct text *text, const struct value *value)
+{
+	text_name(text, value->name);
+}
+
+static void name_json(struct json *json, const char *key, const struct value *value)
+{
+	json_bytes(json, key, name_bytes(value->name));
+}
+
+static void number_json(struct json *json, const char *key, const struct value *value)
+{
+	if (value->number < 0)
+		json_string(json, key, NULL);
+	else
+		json_signed(json, key, value->number);
+}
+
+static struct value comm_value(const struct subject *subject)
+{
+	return (struct value){.name = subject->tally->comm};
+}
+
+static struct value pid_value(const struct subject *subject)
+{
+	return (struct value){subject->tally->pid,
+			      task_name(subject->tasks, subject->tally, TASK_PROCESS)};
+}
+
+static struct value tid_value(const struct subject *subject)
+{
+	return (struct value){subject->tally->tid,
+			      task_name(subject->tasks, subject->tally, TASK_THREAD)};
+}
+
+static void task_text(struct text *text, const struct value *value)
+{
+	text_signed(text, value->number, 7);
+	text_char(text, ':');
+	text_name(text, value->name);
+}
+
+static void pid_json(struct json *json, const char *key, const struct value *value)
+{
+	number_json(json, key, value);
+	name_json(json, "process", value);
+}
+
+static void tid_json(struct json *json, const char *key, const struct value *value)
+{
+	number_json(json, key, value);
+	name_json(json, "thread", value);
+}
+
+static struct value cpu_value(const struct subject *subject)
+{
+	return (struct value){subject->tally->cpu};
+}
+
+static void cpu_text(struct text *text, const struct value *value)
+{
+	text_printf(text, "%03" PRId64, value->number);
+}
+
+static struct value dso_value(const struct subject *subject)
+{
+	return (struct value){.name = subject->function->binary->short_name};
+}
+
+static struct value sym_value(const struct subject *subject)
+{
+	const struct function *function = subject->function;
+
+	return (struct value){function->binary->mode, function->name,
+			      function_is_named(function) ? NULL : function->binary->short_name};
+}
+
+static const struct {
+	char mark;
+	const char *word;
+} modes[MODE_COUNT] = {
+	[MODE_UNKNOWN] = {'.', NULL},
+	[MODE_KERNEL] = {'k', "kernel"},
+	[MODE_USER] = {'.', "user"},
+	[MODE_HYPERVISOR] = {'H', "hypervisor"},
+	[MODE_GUEST_KERNEL] = {'g', "guest kernel"},
+	[MODE_GUEST_USER] = {'u', "guest user"},
+};
+
+static void placed_name_text(struct text *text, const struct value *value)
+{
+	text_name(text, value->name);
+	/* Outside any mapping, both are "[unknown]". */
+	if (value->place && value->place != value->name) {
+		text_put(text, " in ");
+		text_name(text, value->place);
+	}
+}
+
+void function_text(struct text *text, const struct function *function)
+{
+	struct value value = sym_value(&(struct subject){.function = function});
+
+	placed_name_text(text, &value);
+}
+
+static void sym_text(struct text *text, const struct value *value)
+{
+	text_add(text, (char[]){'[', modes[value->number].mark, ']', ' '}, 4);
+	placed_name_text(text, value);
+}
+
+static void sym_json(struct json *json, const char *key, const struct value *value)
+{
+	if (value->place) {
+		json_string(json, key, NULL);
+		json_bytes(json, "unnamed_in", name_bytes(value->place));
+	} else {
+		name_json(json, key, value);
+	}
+	json_string(json, "mode", modes[value->number].word);
+}
+
+static struct value event_value(const struct subject *subject)
+{
+	return (struct value){.name = subject->event};
+}
+
+static struct value host_value(const struct subject *subject)
+{
+	return (struct value){.name = subject->tally->source->host};
+}
+
+static struct value file_value(const struct subject *subject)
+{
+	return (struct value){.name = subject->tally->source->file};
+}
+
+#define BY_TASK                                                 \
+	{                                                       \
+		.by_comm = true, .by_pid = true, .by_tid = true \
+	}
+
+static const struct key all_keys[] = {
+	{"comm", "command", "Command", false, {.by_comm = true}, comm_value, name_text, name_json},
+	{"pid", "tgid", "    Pid:Command", false, BY_TASK, pid_value, task_text, pid_json},
+	{"tid", NULL, "    Tid:Command", false, BY_TASK, tid_value, task_text, tid_json},
+	{"cpu", NULL, "CPU", false, {.by_cpu = true}, cpu_value, cpu_text, number_json},
+	{"dso", NULL, "Shared Object", true, {0}, dso_value, name_text, name_json},
+	{"sym", "symbol", "Symbol", true, {0}, sym_value, sym_text, sym_json},
+	{"event", NULL, "Event", false, {0}, event_value, name_text, name_json},
+	{"host", NULL, "Host", false, {0}, host_value, name_text, name_json},
+	{"file", NULL, "File", false, {0}, file_value, name_text, name_json},
+};
+
+_Static_assert(COUNT_OF(all_keys) <= MAX_KEYS, "all keys must fit in one report");
+
+/* As in perf, the beginning of a name will do, in either case. */
+static bool abbreviates(const char *word, size_t length, const char *name)
+{
+	return name && strncasecmp(word, name, length) == 0;
+}
+
+static struct error *refuse_key(const char *word, size_t length)
+{
+	struct text known = {0};
+
+	for (size_t i = 0; i < COUNT_OF(all_keys); i++)
+		text_printf(&known, "%s%s", i ? ", " : "", all_keys[i].name);
+
+	struct error *error =
+		error_new(ERROR_USAGE, "sort key '%.*s' is not supported; there are %s",
+			  (int)length, word, text_string(&known));
+
+	text_free(&known);
+	return error;
+}
+
+static struct error *add_key(struct keys *keys, const char *word, size_t length)
+{
+	/* Rows are ordered by it anyway. */
+	if (!keys->count && abbreviates(word, length, "overhead"))
+		return NULL;
+	for (const struct key *key = all_keys; key < all_keys + COUNT_OF(all_keys); key++) {
+		if (!abbreviates(word, length, key->name) && !abbreviates(word, length, key->alias))
+			continue;
+		for (size_t i = 0; i < keys->count; i++)
+			if (keys->items[i] == key)
+				return NULL;
+		keys->items[keys->count++] = key;
+		return NULL;
+	}
+	return refuse_key(word, length);
+}
+
+static struct error *add_keys(struct keys *keys, const char *list)
+{
+	static const char separators[] = ", ";
+
+	while (*(list += strspn(list, separators))) {
+		size_t length = strcspn(list, separators);
+
+		TRY(add_key(keys, list, length));
+		list += length;
+	}
+	return NULL;
+}
+
+struct error *keys_parse(struct keys *keys, const char *list)
+{
+	keys->count = 0;
+	if (!list || list[0] == '+')
+		TRY(add_keys(keys, "comm,dso,sym"));
+	if (list)
+		TRY(add_keys(keys, list + (list[0] == '+')));
+	return keys->count ? NULL : error_new(ERROR_USAGE, "--sort needs at least one key");
+}
+
+struct profile_options keys_needs(const struct keys *keys)
+{
+	struct profile_options all = {0};
+
+	for (size_t i = 0; i < keys->count; i++) {
+		const struct profile_options *needs = &keys->items[i]->needs;
+
+		all.by_comm |= needs->by_comm;
+		all.by_pid |= needs->by_pid;
+		all.by_tid |= needs->by_tid;
+		all.by_cpu |= needs->by_cpu;
+	}
+	return all;
+}
+
+bool keys_begin_with_function(const struct keys *keys)
+{
+	return keys->items[0]->value == sym_value;
+}
+
+bool key_is_pinned(const struct key *key, const struct filter_options *filter)
+{
+	const char *list = NULL;
+
+	if (key->value == comm_value)
+		list = filter->comms;
+	else if (key->value == dso_value)
+		list = filter->dsos;
+	else if (key->value == sym_value)
+		list = filter->symbols;
+	return list && !strchr(list, ',');
+}
+
+static int name_compare(const struct name *a, const struct name *b)
+{
+	if (a == b || !a || !b)
+		return COMPARE(a != NULL, b != NULL);
+
+	int order = memcmp(a->raw, b->raw, MIN(a->raw_length, b->raw_length));
+
+	return order ? order : COMPARE(a->raw_length, b->raw_length);
+}
+
+int value_compare(const struct value *a, const struct value *b)
+{
+	if (a->number != b->number)
+		return COMPARE(a->number, b->number);
+	return a->name != b->name ? name_compare(a->name, b->name)
+				  : name_compare(a->place, b->place);
+}

@@ -1,0 +1,308 @@
+#include "view/report/rows.h"
+
+#include "view/report/share.h"
+
+/*
+ * The tallies that differ only in their stacks, as far as the keys can tell. Within one, a frame
+ * finds its row by a single look-up.
+ */
+struct context {
+	struct table rows_by_function;
+	struct value values[];
+};
+
+struct builder {
+	struct sheet *sheet;
+	const struct keys *keys;
+	bool follows_stacks; /* callers get rows too */
+	struct table contexts, rows_by_values;
+	VECTOR(struct row *) rows;
+	size_t visits;
+};
+
+/* Some of a row's or a context's values, to look it up by. */
+struct identity {
+	const struct row *parent;
+	const struct value *values;
+	size_t count;
+};
+
+static u64 hash_identity(const struct identity *identity)
+{
+	u64 hash = hash_pointer(0, identity->parent);
+
+	for (size_t i = 0; i < identity->count; i++) {
+		const struct value *value = &identity->values[i];
+
+		hash = hash_combine(hash, (u64)value->number);
+		hash = hash_pointer(hash_pointer(hash, value->name), value->place);
+	}
+	return hash;
+}
+
+static int compare_values(const struct value *a, const struct value *b, size_t count)
+{
+	int order = 0;
+
+	for (size_t i = 0; i < count && !order; i++)
+		order = value_compare(&a[i], &b[i]);
+	return order;
+}
+
+static bool is_context(const void *item, const void *key)
+{
+	const struct context *context = item;
+	const struct identity *identity = key;
+
+	return compare_values(context->values, identity->values, identity->count) == 0;
+}
+
+static bool is_row(const void *item, const void *key)
+{
+	const struct row *row = item;
+	const struct identity *identity = key;
+
+	return row->parent == identity->parent &&
+	       compare_values(row->values, identity->values, identity->count) == 0;
+}
+
+static struct context *find_context(struct builder *builder, const struct tally *tally)
+{
+	struct sheet *sheet = builder->sheet;
+	const struct subject subject = {tally, NULL, sheet->event, sheet->rules.tasks};
+	struct value values[MAX_KEYS];
+	const struct identity identity = {NULL, values, builder->keys->count};
+
+	for (size_t i = 0; i < identity.count; i++) {
+		const struct key *key = builder->keys->items[i];
+
+		values[i] = key->of_frame ? (struct value){0} : key->value(&subject);
+	}
+
+	u64 hash = hash_identity(&identity);
+	struct context *context = table_find(&builder->contexts, hash, is_context, &identity);
+	size_t size = identity.count * sizeof(struct value);
+
+	if (context)
+		return context;
+	context = arena_alloc(&sheet->arena, sizeof(*context) + size);
+	if (!context || !table_add(&builder->contexts, hash, context))
+		return NULL;
+	memcpy(context->values, values, size);
+	return context;
+}
+
+static struct row *intern_row(struct builder *builder, struct row *parent,
+			      const struct value *values, size_t first_key, size_t key_count)
+{
+	const struct identity identity = {parent, values + first_key, key_count};
+	u64 hash = hash_identity(&identity);
+	struct row *row = table_find(&builder->rows_by_values, hash, is_row, &identity);
+	size_t size = key_count * sizeof(struct value);
+
+	if (row)
+		return row;
+	row = arena_alloc(&builder->sheet->arena, sizeof(*row) + size);
+	if (!row || !table_add(&builder->rows_by_values, hash, row) ||
+	    !VECTOR_PUSH(&builder->rows, row))
+		return NULL;
+	row->parent = parent;
+	row->first_key = first_key;
+	row->key_count = key_count;
+	memcpy(row->values, identity.values, size);
+	return row;
+}
+
+/* For a function that is new to the context. In a hierarchy, gives the innermost row. */
+static struct row *add_function(struct builder *builder, struct context *context,
+				const struct function *function)
+{
+	const struct keys *keys = builder->keys;
+	const struct subject subject = {.function = function};
+	size_t keys_per_row = builder->sheet->rules.hierarchy ? 1 : keys->count;
+	struct value values[MAX_KEYS];
+	struct row *row = NULL;
+
+	for (size_t i = 0; i < keys->count; i++)
+		values[i] = keys->items[i]->of_frame ? keys->items[i]->value(&subject)
+						     : context->values[i];
+	for (size_t i = 0; i < keys->count; i += keys_per_row) {
+		row = intern_row(builder, row, values, i, keys_per_row);
+		if (!row)
+			return NULL;
+	}
+	return table_set(&context->rows_by_function, (uintptr_t)function, row) ? row : NULL;
+}
+
+static inline struct row *find_row(struct builder *builder, struct context *context,
+				   const struct function *function)
+{
+	struct row *row = table_get(&context->rows_by_function, (uintptr_t)function);
+
+	return likely(row) ? row : add_function(builder, context, function);
+}
+
+static struct error *add_tally(struct builder *builder, struct context *context,
+			       const struct tally *tally)
+{
+	u32 depth = builder->follows_stacks ? tally->depth : 1;
+	size_t visit = ++builder->visits;
+
+	for (u32 position = 0; position < depth; position++) {
+		struct row *row = find_row(builder, context, tally->stack[position]);
+
+		TRY_ALLOC(row);
+		for (; row && row->last_visit != visit; row = row->parent) {
+			row->last_visit = visit;
+			row->trail_count++;
+			row->height = MAX(row->height, position);
+			share_add(&row->total, tally->weight);
+			if (position == 0)
+				share_add(&row->self, tally->weight);
+		}
+	}
+	return NULL;
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+	int order = share_compare(a->total, b->total);
+
+	/* A caller comes before a callee that has all its samples. */
+	if (!order)
+		order = COMPARE(b->height, a->height);
+	if (!order)
+		order = share_compare(a->self, b->self);
+	if (!order)
+		order = COMPARE(a->first_key, b->first_key);
+	return order ? order : compare_values(a->values, b->values, a->key_count);
+}
+
+static bool is_shown(const struct sheet *sheet, const struct row *row)
+{
+	return share_percent(row->total.period, sheet->all.period) >= sheet->rules.percent_limit;
+}
+
+/* Links the rows that are shown. Rows with different parents may tie: they never meet. */
+static void order_rows(struct builder *builder)
+{
+	struct row **rows = builder->rows.items;
+	size_t shown = 0;
+
+	for (size_t i = 0; i < builder->rows.count; i++)
+		if (is_shown(builder->sheet, rows[i]))
+			rows[shown++] = rows[i];
+	builder->rows.count = shown;
+	sort_items(rows, shown, sizeof(struct row *), compare_rows);
+	while (shown--) {
+		struct row *row = rows[shown];
+		struct row **first =
+			row->parent ? &row->parent->first_child : &builder->sheet->first_row;
+
+		row->next = *first;
+		*first = row;
+	}
+}
+
+static struct error *make_room_for_trails(struct builder *builder)
+{
+	struct sheet *sheet = builder->sheet;
+	const struct graph_style *style = &sheet->rules.graph;
+	u64 least_period =
+		style->form == GRAPH_FRACTAL ? 0 : graph_least_period(style, sheet->all.period);
+
+	VECTOR_EACH(&builder->rows, item) {
+		struct row *row = *item;
+		bool is_innermost = row->first_key + row->key_count == builder->keys->count;
+
+		if (is_innermost && row->total.period >= least_period)
+			TRY_ALLOC(row->trails = arena_array(&sheet->arena, row->trail_count,
+							    sizeof(struct trail)));
+		row->trail_count = 0;
+	}
+	return NULL;
+}
+
+static inline void add_trail(struct row *row, struct trail trail, size_t visit)
+{
+	if (row->trails && row->last_visit != visit) {
+		row->last_visit = visit;
+		row->trails[row->trail_count++] = trail;
+	}
+}
+
+/*
+ * As in perf, the sampled function's graph gets the whole stack. A caller's graph gets the stack
+ * from where the graph's order first meets that caller.
+ */
+static void add_trails(struct builder *builder, struct context *context, const struct tally *tally)
+{
+	bool from_outside = builder->sheet->rules.graph.order == ORDER_CALLER;
+	const struct table *rows = &context->rows_by_function;
+	s32 outermost = (s32)tally->depth - 1;
+	size_t visit = ++builder->visits;
+
+	add_trail(table_get(rows, (uintptr_t)tally->stack[0]),
+		  (struct trail){tally, from_outside ? outermost : 0}, visit);
+	for (s32 i = 0; builder->follows_stacks && i < outermost; i++) {
+		s32 position = from_outside ? outermost - i : i + 1;
+
+		add_trail(table_get(rows, (uintptr_t)tally->stack[position]),
+			  (struct trail){tally, position}, visit);
+	}
+}
+
+static struct error *build(struct builder *builder)
+{
+	struct sheet *sheet = builder->sheet;
+	const struct tally **tallies = sheet->tallies.items;
+	struct context **contexts =
+		arena_array(&sheet->arena, sheet->tallies.count, sizeof(struct context *));
+
+	TRY_ALLOC(contexts);
+	for (size_t i = 0; i < sheet->tallies.count; i++) {
+		TRY_ALLOC(contexts[i] = find_context(builder, tallies[i]));
+		TRY(add_tally(builder, contexts[i], tallies[i]));
+	}
+	order_rows(builder);
+	if (sheet->rules.graph.form == GRAPH_NONE)
+		return NULL;
+	TRY(make_room_for_trails(builder));
+	for (size_t i = 0; i < sheet->tallies.count; i++)
+		add_trails(builder, contexts[i], tallies[i]);
+	return NULL;
+}
+
+struct error *sheet_make_rows(struct sheet *sheet)
+{
+	struct builder builder = {sheet, sheet->rules.keys};
+	struct context *context;
+
+	for (size_t i = 0; i < builder.keys->count; i++)
+		builder.follows_stacks |= sheet->rules.children && builder.keys->items[i]->of_frame;
+
+	struct error *error = sheet->tallies.count ? build(&builder) : NULL;
+
+	TABLE_EACH(&builder.contexts, context)
+		table_free(&context->rows_by_function);
+	table_free(&builder.contexts);
+	table_free(&builder.rows_by_values);
+	VECTOR_FREE(&builder.rows);
+	return error;
+}
+
+void sheet_free(struct sheet *sheet)
+{
+	VECTOR_FREE(&sheet->tallies);
+	arena_free(&sheet->arena);
+}
+
+const struct row *row_following(const struct row *row)
+{
+	if (row->first_child)
+		return row->first_child;
+	while (row && !row->next)
+		row = row->parent;
+	return row ? row->next : NULL;
+}

@@ -1,0 +1,20 @@
+#include "view/report/share.h"
+
+static const char *colour_of(double percent)
+{
+	if (percent >= 5)
+		return "\033[31m";
+	return percent > 0.5 ? "\033[32m" : NULL;
+}
+
+void share_print(struct output *output, u64 part, u64 whole, int width)
+{
+	double percent = share_percent(part, whole);
+	const char *colour = output->colour ? colour_of(percent) : NULL;
+
+	if (colour)
+		text_put(&output->text, colour);
+	text_printf(&output->text, "%*.2f%%", MAX(width - 1, 0), percent);
+	if (colour)
+		text_put(&output->text, "\033[m");
+}
