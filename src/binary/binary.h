@@ -61,6 +61,11 @@ MUST_CHECK struct error *binaries_place(struct binaries *binaries, const struct 
 MUST_CHECK struct error *binaries_add_build_id(struct binaries *binaries,
 					       const struct build_id_record *record);
 /*
+ * Tells the time of a record; the first that is not 0 counts. Nothing else dates a recording that
+ * comes through a pipe and maps nothing new, so call it before the first sample is named.
+ */
+void binaries_note_time(struct binaries *binaries, u64 time);
+/*
  * The binary for addresses that no mapping covers, with a bias of 0: for MODE_KERNEL the kernel
  * itself, otherwise "[unknown]". Thread-safe.
  */

@@ -1,1 +1,17 @@
-sources += files()
+sources += files(
+  'binaries.c',
+  'binary.c',
+  'build_id.c',
+  'demangle.c',
+  'elf_file.c',
+  'elf_symbols.c',
+  'files.c',
+  'search.c',
+  'simpleperf.c',
+  'store.c',
+  'symbol_text.c',
+  'symbols.c',
+  'this_machine.c',
+  'trust.c',
+  'verdict.c',
+)

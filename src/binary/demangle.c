@@ -1,0 +1,50 @@
+#include "binary/demangle.h"
+
+#include <libiberty/demangle.h>
+#include <stdlib.h>
+
+/* libiberty always prints a D function's parameters. */
+static char *without_parameters(char *name)
+{
+	char *at = name ? strrchr(name, ')') : NULL;
+
+	if (!at || strchr(at, '.'))
+		return name;
+	for (int depth = 0; at > name; at--) {
+		depth += (*at == ')') - (*at == '(');
+		if (!depth) {
+			*at = '\0';
+			break;
+		}
+	}
+	return name;
+}
+
+static char *demangle(const char *symbol)
+{
+	if (symbol[0] != '_')
+		return NULL;
+	if (symbol[1] == 'D')
+		return without_parameters(dlang_demangle(symbol, DMGL_NO_OPTS));
+
+	/* Rust's older scheme is a subset of C++'s, so it has the first turn. */
+	char *name = rust_demangle(symbol, DMGL_NO_OPTS);
+
+	return name ? name : cplus_demangle_v3(symbol, DMGL_NO_OPTS);
+}
+
+void text_demangled(struct text *text, struct bytes symbol)
+{
+	size_t start = text->length;
+
+	text_add(text, symbol.data, symbol.size);
+
+	const char *whole = text_string(text);
+	char *name = text->failed ? NULL : demangle(whole + start);
+
+	if (name) {
+		text->length = start;
+		text_put(text, name);
+	}
+	free(name);
+}

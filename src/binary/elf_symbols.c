@@ -1,0 +1,289 @@
+#include "binary/elf_symbols.h"
+
+#include "base/table.h"
+
+/* A .symtab or a .dynsym. */
+struct symbol_section {
+	const struct elf_file *file;
+	Elf_Data *entries;
+	struct bytes names; /* ends in a NUL */
+	bool has_locals;
+};
+
+struct reading {
+	const struct elf_file *file;
+	struct symbols *symbols;
+	struct elf_section descriptors; /* .opd */
+	struct table resolvers;		/* of indirect functions: address -> name */
+};
+
+static struct symbol_section open_symbol_section(const struct elf_file *file, u32 type)
+{
+	struct elf_section section = elf_section_of_type(file, type);
+	struct elf_section strings = elf_section_at(file, section.header.sh_link);
+	struct cursor names = elf_section_content(file, &strings);
+
+	if (!section.handle || !cursor_left(&names) || names.end[-1])
+		return (struct symbol_section){0};
+	return (struct symbol_section){file,
+				       elf_getdata(section.handle, NULL),
+				       {names.at, cursor_left(&names)},
+				       type == SHT_SYMTAB};
+}
+
+/* The name of entry `index`, or NULL past the end. */
+static const char *read_entry(const struct symbol_section *section, u64 index, GElf_Sym *entry)
+{
+	if (index > INT32_MAX || !gelf_getsym(section->entries, (int)index, entry))
+		return NULL;
+	if (entry->st_name >= section->names.size)
+		return "";
+	return (const char *)section->names.data + entry->st_name;
+}
+
+u64 elf_symbol_value(const struct elf_file *file, const char *name)
+{
+	struct symbol_section section = open_symbol_section(file, SHT_SYMTAB);
+	const char *found;
+	GElf_Sym entry;
+
+	for (size_t i = 0; (found = read_entry(&section, i, &entry)); i++)
+		if (strcmp(found, name) == 0)
+			return entry.st_value;
+	return 0;
+}
+
+static bool is_function(const GElf_Sym *entry)
+{
+	return GELF_ST_TYPE(entry->st_info) == STT_FUNC ||
+	       GELF_ST_TYPE(entry->st_info) == STT_GNU_IFUNC;
+}
+
+static bool names_something(const GElf_Sym *entry, const char *name)
+{
+	if (entry->st_shndx == SHN_UNDEF || entry->st_shndx == SHN_ABS)
+		return false;
+	/* Mapping symbols tell code from data, and .L labels are the assembler's own. */
+	if (GELF_ST_TYPE(entry->st_info) == STT_NOTYPE)
+		return *name && *name != '$' && strncmp(name, ".L", 2) != 0;
+	return entry->st_name && (is_function(entry) || GELF_ST_TYPE(entry->st_info) == STT_OBJECT);
+}
+
+static u32 rank_of(const GElf_Sym *entry)
+{
+	return (entry->st_size ? RANK_SIZED : 0) |
+	       (GELF_ST_TYPE(entry->st_info) != STT_NOTYPE ? RANK_TYPED : 0) |
+	       (GELF_ST_BIND(entry->st_info) != STB_WEAK ? RANK_NOT_WEAK : 0) |
+	       (GELF_ST_BIND(entry->st_info) == STB_GLOBAL ? RANK_GLOBAL : 0);
+}
+
+static u64 code_address(const struct reading *reading, u64 value)
+{
+	const struct elf_section *descriptors = &reading->descriptors;
+
+	if (value - descriptors->header.sh_addr < descriptors->header.sh_size) {
+		struct cursor content = elf_section_content(reading->file, descriptors);
+
+		cursor_skip(&content, value - descriptors->header.sh_addr);
+		return cursor_u64(&content);
+	}
+	return reading->file->arch && reading->file->arch->has_mode_bit ? value & ~BIT(0) : value;
+}
+
+/*
+ * How far a symbol without a size may reach. If local symbols were stripped, the next symbol need
+ * not be the next function, and only the label's own address is certain.
+ */
+static u64 reach_of_label(const struct symbol_section *from, const GElf_Sym *entry, u64 address)
+{
+	GElf_Shdr section = elf_section_at(from->file, entry->st_shndx).header;
+	u64 inside = address - section.sh_addr;
+
+	if (!(section.sh_flags & SHF_EXECINSTR))
+		return is_function(entry);
+	if (inside >= section.sh_size)
+		return 0;
+	return from->has_locals ? section.sh_size - inside : 1;
+}
+
+static bool add_stub(struct symbols *symbols, u64 address, u64 size, const char *name, u32 rank)
+{
+	size_t before = symbols->count;
+
+	if (!symbols_add(symbols, address, size, name, rank))
+		return false;
+	if (symbols->count > before)
+		VECTOR_LAST(symbols).is_plt_stub = true;
+	return true;
+}
+
+/* GNU ld labels PowerPC's stubs as in "00000017.plt_call.puts@@GLIBC_2.17". */
+static const char *target_of_stub_label(const GElf_Sym *entry, const char *name)
+{
+	const char *mark =
+		GELF_ST_TYPE(entry->st_info) == STT_NOTYPE ? strstr(name, ".plt_") : NULL;
+	const char *dot = mark ? strchr(mark + 1, '.') : NULL;
+
+	return dot ? dot + 1 : NULL;
+}
+
+static bool add_entry(struct reading *reading, const struct symbol_section *from,
+		      const GElf_Sym *entry, const char *name)
+{
+	u64 address = is_function(entry) ? code_address(reading, entry->st_value) : entry->st_value;
+	u64 size = entry->st_size ? entry->st_size : reach_of_label(from, entry, address);
+	const char *target = target_of_stub_label(entry, name);
+
+	if (target)
+		return add_stub(reading->symbols, address, size, target, rank_of(entry));
+	if (GELF_ST_TYPE(entry->st_info) == STT_GNU_IFUNC &&
+	    !table_get(&reading->resolvers, entry->st_value) &&
+	    !table_set(&reading->resolvers, entry->st_value, (void *)name))
+		return false;
+	return symbols_add(reading->symbols, address, size, name, rank_of(entry));
+}
+
+/* The kernel lays out a module's code sections in their order, so only the first has a sure place.
+ */
+static size_t first_code_section(const struct elf_file *file)
+{
+	for (struct elf_section section = {0}; elf_next_section(file, &section);)
+		if (section.header.sh_flags & SHF_EXECINSTR)
+			return elf_ndxscn(section.handle);
+	return SHN_UNDEF;
+}
+
+static bool add_symbol_section(struct reading *reading, const struct elf_file *file, u32 type)
+{
+	struct symbol_section section = open_symbol_section(file, type);
+	bool is_module = file->header.e_type == ET_REL;
+	size_t module_code = is_module ? first_code_section(file) : SHN_UNDEF;
+	const char *name;
+	GElf_Sym entry;
+
+	for (size_t i = 0; (name = read_entry(&section, i, &entry)); i++)
+		if (names_something(&entry, name) &&
+		    (!is_module || entry.st_shndx == module_code) &&
+		    !add_entry(reading, &section, &entry, name))
+			return false;
+	return true;
+}
+
+static bool read_relocation(const struct elf_section *section, int index, GElf_Rela *result)
+{
+	Elf_Data *entries = elf_getdata(section->handle, NULL);
+	GElf_Rel plain;
+
+	if (section->header.sh_type == SHT_RELA)
+		return gelf_getrela(entries, index, result);
+	if (!gelf_getrel(entries, index, &plain))
+		return false;
+	*result = (GElf_Rela){plain.r_offset, plain.r_info, 0};
+	return true;
+}
+
+struct stub {
+	u64 address, size;
+};
+
+/* Fills `stubs`: table slot -> the stub that jumps through it. */
+static bool find_stubs(const struct elf_file *file, const char *section_name, struct arena *arena,
+		       struct table *stubs)
+{
+	struct elf_section section = elf_section_named(file, section_name);
+	struct elf_section got = elf_section_named(file, ".got.plt");
+
+	if (!got.handle)
+		got = elf_section_named(file, ".got");
+
+	struct plt_code plt = {elf_section_content(file, &section), section.header.sh_addr,
+			       got.header.sh_addr};
+
+	while (cursor_left(&plt.code)) {
+		u64 slot;
+		size_t size = file->arch->decode_plt_stub(plt, &slot);
+
+		if (size) {
+			struct stub *stub =
+				arena_copy(arena, &(struct stub){plt.address, size}, sizeof(*stub));
+
+			if (!stub || !table_set(stubs, slot, stub))
+				return false;
+		} else {
+			size = file->arch->plt_alignment;
+		}
+		cursor_skip(&plt.code, size);
+		plt.address += size;
+	}
+	return true;
+}
+
+static bool name_stubs(struct reading *reading, const struct elf_section *relocations,
+		       const struct table *stubs)
+{
+	struct symbol_section imports = open_symbol_section(reading->file, SHT_DYNSYM);
+	GElf_Rela relocation;
+	GElf_Sym entry;
+
+	for (int i = 0; i < INT32_MAX && read_relocation(relocations, i, &relocation); i++) {
+		const struct stub *stub = table_get(stubs, relocation.r_offset);
+
+		if (!stub)
+			continue;
+
+		u64 index = GELF_R_SYM(relocation.r_info);
+		const char *name = index ? read_entry(&imports, index, &entry)
+					 : table_get(&reading->resolvers, (u64)relocation.r_addend);
+
+		if (name && *name &&
+		    !add_stub(reading->symbols, stub->address, stub->size, name,
+			      RANK_SIZED | RANK_TYPED))
+			return false;
+	}
+	return true;
+}
+
+/* Stubs and relocations need not be in the same order: the slot that a stub reads ties them. */
+static bool add_plt(struct reading *reading)
+{
+	static const char *const code[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
+	static const char *const fixes[] = {".rela.plt", ".rel.plt", ".rela.dyn", ".rel.dyn"};
+	const struct elf_file *file = reading->file;
+	struct arena arena = {0};
+	struct table stubs = {0};
+	bool ok = true;
+
+	if (!file->arch || !file->arch->decode_plt_stub)
+		return true;
+	for (size_t i = 0; ok && i < COUNT_OF(code); i++)
+		ok = find_stubs(file, code[i], &arena, &stubs);
+
+	size_t all_named = reading->symbols->count + stubs.count;
+
+	for (size_t i = 0; ok && i < COUNT_OF(fixes) && reading->symbols->count < all_named; i++) {
+		struct elf_section relocations = elf_section_named(file, fixes[i]);
+
+		ok = name_stubs(reading, &relocations, &stubs);
+	}
+	table_free(&stubs);
+	arena_free(&arena);
+	return ok;
+}
+
+bool elf_read_symbols(const struct elf_file *file, const struct elf_file *debug,
+		      struct symbols *symbols)
+{
+	struct reading reading = {file, symbols};
+	bool is_linked = file->header.e_type != ET_REL;
+
+	if (is_linked && file->arch && file->arch->has_function_descriptors)
+		reading.descriptors = elf_section_named(file, ".opd");
+	symbols->suffix_mark = '@';
+
+	bool ok = add_symbol_section(&reading, debug ? debug : file, SHT_SYMTAB) &&
+		  add_symbol_section(&reading, file, SHT_DYNSYM) &&
+		  (!is_linked || add_plt(&reading)) && symbols_finish(symbols);
+
+	table_free(&reading.resolvers);
+	return ok;
+}

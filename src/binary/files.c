@@ -1,0 +1,241 @@
+#include "binary/files.h"
+
+#include <errno.h>
+#include <linux/fs.h>
+#include <linux/magic.h>
+#include <sys/ioctl.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "binary/elf_symbols.h"
+#include "binary/this_machine.h"
+
+enum content { CONTENT_ELF, CONTENT_KALLSYMS };
+
+struct file_key {
+	u64 device, inode, content;
+};
+
+struct known_file {
+	struct file_key key;
+	struct image image; /* its lock guards the whole */
+	struct kallsyms kallsyms;
+	bool tried;
+	int problem; /* the errno of that try */
+};
+
+void files_init(struct files *files, const char *symfs)
+{
+	elf_version(EV_CURRENT);
+	*files = (struct files){.symfs = symfs, .home = getenv("HOME")};
+	pthread_mutex_init(&files->lock, NULL);
+}
+
+void files_free(struct files *files)
+{
+	struct known_file *known;
+
+	TABLE_EACH(&files->by_inode, known) {
+		symbols_free(&known->image.symbols);
+		elf_file_close(known->image.debug);
+		elf_file_close(known->image.file);
+		pthread_mutex_destroy(&known->image.lock);
+		kallsyms_free(&known->kallsyms);
+		free(known);
+	}
+	table_free(&files->by_inode);
+	pthread_mutex_destroy(&files->lock);
+}
+
+static bool has_key(const void *known, const void *key)
+{
+	return memcmp(&((const struct known_file *)known)->key, key, sizeof(struct file_key)) == 0;
+}
+
+static struct known_file *find_or_add(struct files *files, struct file_key key)
+{
+	u64 hash = hash_bytes(&key, sizeof(key));
+
+	pthread_mutex_lock(&files->lock);
+
+	struct known_file *known = table_find(&files->by_inode, hash, has_key, &key);
+
+	if (!known && (known = calloc(1, sizeof(*known)))) {
+		known->key = key;
+		if (table_add(&files->by_inode, hash, known)) {
+			pthread_mutex_init(&known->image.lock, NULL);
+		} else {
+			free(known);
+			known = NULL;
+		}
+	}
+	pthread_mutex_unlock(&files->lock);
+	return known;
+}
+
+static bool parse(struct known_file *known, int fd)
+{
+	if (known->key.content == CONTENT_KALLSYMS)
+		return kallsyms_read(fd, &known->kallsyms);
+	known->image.file = fd < 0 ? this_machine_open_vdso() : elf_file_open(fd);
+	return known->image.file;
+}
+
+/* Without an `fd`, the file is the vdso. */
+static struct known_file *parse_once(struct files *files, struct file_key key, int fd)
+{
+	struct known_file *known = find_or_add(files, key);
+	int problem = ENOMEM;
+
+	if (known) {
+		pthread_mutex_lock(&known->image.lock);
+		if (!known->tried && !parse(known, fd))
+			known->problem = errno;
+		known->tried = true;
+		problem = known->problem;
+		pthread_mutex_unlock(&known->image.lock);
+	}
+	if (problem == ENOMEM)
+		files->out_of_memory = true;
+	errno = problem;
+	return problem ? NULL : known;
+}
+
+static struct known_file *parse_and_close(struct files *files, int fd, const struct stat *status,
+					  enum content content)
+{
+	struct known_file *known =
+		parse_once(files, (struct file_key){status->st_dev, status->st_ino, content}, fd);
+	int problem = errno;
+
+	close(fd);
+	errno = problem;
+	return known;
+}
+
+static void describe_inode(int fd, struct candidate *candidate)
+{
+	struct statfs system;
+	union {
+		long declared; /* by the request; file systems write an int */
+		u32 written;
+	} generation = {0};
+
+	candidate->device_varies =
+		fstatfs(fd, &system) == 0 && ((u32)system.f_type == BTRFS_SUPER_MAGIC ||
+					      (u32)system.f_type == OVERLAYFS_SUPER_MAGIC);
+	if (ioctl(fd, FS_IOC_GETVERSION, &generation) == 0)
+		candidate->generation = generation.written;
+}
+
+bool files_open_image(struct files *files, const char *path, struct candidate *result)
+{
+	*result = (struct candidate){.path = path};
+
+	int fd = file_open_regular(path, 0, &result->status);
+
+	if (fd < 0)
+		return false;
+	describe_inode(fd, result);
+
+	struct known_file *known = parse_and_close(files, fd, &result->status, CONTENT_ELF);
+
+	result->image = known ? &known->image : NULL;
+	return known;
+}
+
+struct image *files_vdso(struct files *files)
+{
+	struct known_file *known = parse_once(files, (struct file_key){0, 0, CONTENT_ELF}, -1);
+
+	return known ? &known->image : NULL;
+}
+
+const struct kallsyms *files_kallsyms(struct files *files, const char *path)
+{
+	struct stat status;
+	int fd = file_open_regular(path, 0, &status);
+	struct known_file *known =
+		fd < 0 ? NULL : parse_and_close(files, fd, &status, CONTENT_KALLSYMS);
+
+	return known ? &known->kallsyms : NULL;
+}
+
+bool files_place_by_build_id(const struct files *files, unsigned index, const struct build_id *id,
+			     const char *member, struct text *path)
+{
+	const struct {
+		const char *root;
+		bool is_perf_cache;
+	} places[] = {{files->symfs, true}, {files->home, true}, {files->symfs}, {""}};
+
+	for (size_t i = 0; id->size && i < COUNT_OF(places); i++) {
+		if (!places[i].root || index--)
+			continue;
+		path->length = 0;
+		text_printf(path, "%s/%s/.build-id/%02x/", places[i].root,
+			    places[i].is_perf_cache ? ".debug" : "usr/lib/debug", id->bytes[0]);
+		text_hex_bytes(path, (struct bytes){id->bytes + 1, id->size - 1U});
+		text_put(path, places[i].is_perf_cache ? "/" : ".debug");
+		text_put(path, places[i].is_perf_cache ? member : "");
+		return true;
+	}
+	return false;
+}
+
+static bool has_symtab(const struct elf_file *file)
+{
+	return elf_section_of_type(file, SHT_SYMTAB).handle;
+}
+
+/* The handle is the image's own, since copies of a file share one debug file but not one lock. */
+static struct elf_file *open_debug_file(struct files *files, const char *path,
+					const struct build_id *id)
+{
+	struct stat status;
+	int fd = file_open_regular(path, 0, &status);
+
+	if (fd < 0)
+		return NULL;
+
+	struct elf_file *file = elf_file_open(fd);
+
+	if (!file && errno == ENOMEM)
+		files->out_of_memory = true;
+	close(fd);
+	if (file && build_id_equal(&file->build_id, id) && has_symtab(file))
+		return file;
+	elf_file_close(file);
+	return NULL;
+}
+
+static struct elf_file *find_debug_file(struct files *files, const struct build_id *id)
+{
+	/* A program that was stripped after it was recorded is still whole in perf's cache. */
+	static const char *const members[] = {"debug", "elf"};
+	struct elf_file *debug = NULL;
+	struct text path = {0};
+
+	for (size_t member = 0; member < COUNT_OF(members); member++)
+		for (unsigned i = 0;
+		     !debug && files_place_by_build_id(files, i, id, members[member], &path); i++)
+			debug = open_debug_file(files, text_string(&path), id);
+	if (path.failed)
+		files->out_of_memory = true;
+	text_free(&path);
+	return debug;
+}
+
+void image_load(struct files *files, struct image *image)
+{
+	pthread_mutex_lock(&image->lock);
+	if (!image->loaded) {
+		image->loaded = true;
+		image->debug = find_debug_file(files, &image->file->build_id);
+		image->stripped = !image->debug && !has_symtab(image->file);
+		if (!elf_read_symbols(image->file, image->debug, &image->symbols))
+			files->out_of_memory = true;
+	}
+	pthread_mutex_unlock(&image->lock);
+}

@@ -1,0 +1,60 @@
+/*
+ * The files that hold symbols. Each is opened and parsed once in a run, however many binaries of
+ * however many recordings turn out to be it. Thread-safe; different files load at the same time.
+ */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "binary/elf_file.h"
+#include "binary/symbol_text.h"
+
+/* An ELF file with what belongs to it. Hold `lock` to use libelf on either file. */
+struct image {
+	struct elf_file *file;
+	pthread_mutex_t lock;
+	/* Set by image_load(): */
+	bool loaded;
+	struct elf_file *debug; /* has the same build id and a .symtab; may be NULL */
+	struct symbols symbols;
+	bool stripped; /* neither file has a .symtab */
+};
+
+/* A file that was found, and is yet to be verified. */
+struct candidate {
+	const char *path;
+	struct stat status;
+	bool device_varies; /* its file system shows stat() another device than the kernel records
+			     */
+	u32 generation;	    /* of its inode; 0 if not known */
+	struct image *image;
+};
+
+struct files {
+	const char *symfs; /* may be NULL */
+	const char *home;  /* may be NULL */
+	atomic_bool out_of_memory;
+	pthread_mutex_t lock;
+	struct table by_inode;
+};
+
+void files_init(struct files *files, const char *symfs);
+void files_free(struct files *files);
+
+/* These give false or NULL with errno. */
+bool files_open_image(struct files *files, const char *path, struct candidate *result);
+struct image *files_vdso(struct files *files);
+const struct kallsyms *files_kallsyms(struct files *files, const char *path);
+
+/* Finds the debug file and reads the symbols, unless that is done. */
+void image_load(struct files *files, struct image *image);
+
+/*
+ * Sets `path` to one after the other of the places where files are kept by build id, for `index`
+ * from 0; false after the last. `member` is what perf's cache calls the file, such as "elf".
+ */
+bool files_place_by_build_id(const struct files *files, unsigned index, const struct build_id *id,
+			     const char *member, struct text *path);

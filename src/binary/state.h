@@ -1,0 +1,132 @@
+/* What lies behind binary.h, shared by the files of this folder. */
+#pragma once
+
+#include "binary/binary.h"
+#include "binary/files.h"
+#include "binary/simpleperf.h"
+#include "binary/this_machine.h"
+#include "binary/verdict.h"
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+#define JIT_MAP_PREFIX "/tmp/perf-"
+
+struct binary_store {
+	struct search_options options;
+	struct names *names;
+	struct this_machine machine;
+	struct files files;
+	struct kallsyms given_kallsyms;
+
+	/* Guards what follows, and the members of `binaries` that change. Held only briefly. */
+	pthread_mutex_t lock;
+	struct arena arena;
+	VECTOR(struct binary *) all_binaries;
+	VECTOR(struct binaries *) recordings;
+	struct table functions; /* by binary and address: the pieces of a symbol share one */
+};
+
+enum binary_kind {
+	BINARY_FILE,
+	BINARY_VDSO,
+	BINARY_JIT,
+	BINARY_KERNEL,
+	BINARY_MODULE,
+	BINARY_KSYMBOL,
+	BINARY_ANONYMOUS, /* memory that no file describes */
+	BINARY_UNMAPPED,
+};
+
+/* What tells one binary of a recording from another. */
+struct identity {
+	const struct name *path;
+	u64 start, length; /* of a module or a ksymbol */
+	u64 inode, generation;
+	u32 major, minor;
+	struct build_id build_id;
+	u8 kind, mode;
+	bool in_32_bit_process; /* of a vdso */
+};
+
+/* The kernel's mapping. A recorder that may not see kernel addresses leaves zeros. */
+struct kernel_mapping {
+	const char *reference; /* a symbol such as "_text" */
+	u64 reference_address;
+	u64 end;
+};
+
+/* The first and last moments of a recording, in nanoseconds since 1970. */
+struct period {
+	u64 start, end;
+};
+
+struct binaries {
+	struct binary_store *store;
+	const struct recording *recording;
+	struct simpleperf_index simpleperf;
+	struct binary *unknown;
+	struct binary *_Atomic kernel;
+
+	struct table by_identity;
+	struct table build_ids; /* by path; for the kernel and its modules, by short name */
+	struct kernel_mapping kernel_mapping;
+	bool kernel_was_searched;
+	_Atomic u64 first_time; /* on the samples' clock; 0 until a record has one */
+
+	/* Guards what is worked out on first use. */
+	pthread_mutex_t lazy_lock;
+	struct period period;
+	struct kallsyms embedded_kallsyms;
+	bool has_parsed_kallsyms;
+};
+
+enum { FUNCTIONS_PER_PAGE = 32 };
+
+struct function_page {
+	const struct function *_Atomic functions[FUNCTIONS_PER_PAGE];
+};
+
+/* Verified symbols, and how a binary's offsets become their addresses. */
+struct source {
+	const struct symbols *symbols; /* NULL: none */
+	const struct elf_file *layout; /* whose segments tell; if NULL, add `shift` */
+	u64 shift;
+	bool names_modules; /* these are the `modules` of a kallsyms */
+	/* The function of each symbol that was hit. */
+	struct function_page *_Atomic *pages;
+};
+
+struct binary_state {
+	atomic_bool loaded; /* the members below `lock` no longer change */
+	struct binaries *binaries;
+	struct identity identity;
+	u64 first_file_offset; /* of its first mapping */
+	pthread_mutex_t lock;
+
+	struct source source;
+	struct source unmapped_modules; /* of the kernel */
+	struct image *image;		/* the verified ELF file, if there is one */
+	struct symbols *own_symbols;	/* those that no other binary shares */
+	struct refusal refusal;
+};
+
+/* One binary's search for its symbols, with what its recording had said when the search began. */
+struct search {
+	struct binary *binary;
+	struct binary_state *state;
+	struct binaries *binaries;
+	const struct recording *recording;
+	struct binary_store *store;
+	struct build_id build_id, kernel_build_id;
+	struct kernel_mapping kernel;
+	u64 first_time;
+	struct text path; /* scratch */
+};
+
+struct search binaries_begin_search(struct binary *binary);
+/* The module "[name]" that only kallsyms knows of. NULL when memory runs out. */
+struct binary *binaries_unmapped_module(struct binaries *binaries, struct bytes name);
+
+/* Zeroed memory that lives as long as the store. A failure is remembered. */
+void *store_alloc(struct binary_store *store, size_t size);
+/* Remembers that memory ran out unless `ok`, which it returns. */
+bool store_note_memory(struct binary_store *store, bool ok);

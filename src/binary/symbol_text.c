@@ -1,0 +1,295 @@
+#include "binary/symbol_text.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/cursor.h"
+#include "base/text.h"
+
+enum { MAX_LINE = MIB(1) };
+
+/* `whole` is false for a last line without its newline. Returns false when memory runs out. */
+typedef bool line_parser(void *context, struct cursor line, bool whole);
+
+/* Parses and consumes the whole lines of `text`. */
+static bool parse_lines(struct cursor *text, line_parser *parse, void *context)
+{
+	for (const u8 *end; (end = memchr(text->at, '\n', cursor_left(text))); text->at = end + 1) {
+		struct cursor line = {text->at, end - (end > text->at && end[-1] == '\r')};
+
+		if (!parse(context, line, true))
+			return false;
+	}
+	return true;
+}
+
+static bool or_no_memory(bool ok)
+{
+	if (!ok)
+		errno = ENOMEM;
+	return ok;
+}
+
+/* Never holds more of the file than a buffer. An overlong line ends the reading. */
+static bool read_lines(int fd, line_parser *parse, void *context)
+{
+	struct text buffer = {0};
+	ssize_t got = 1;
+	bool ok = true;
+
+	while (ok && got > 0 && buffer.length < MAX_LINE && (ok = text_reserve(&buffer, KIB(64)))) {
+		got = TEMP_FAILURE_RETRY(read(fd, buffer.data + buffer.length, KIB(64)));
+
+		struct bytes held = {(u8 *)buffer.data, buffer.length + (size_t)MAX(got, 0)};
+		struct cursor text = cursor_over(held, false);
+
+		ok = parse_lines(&text, parse, context) && (got || parse(context, text, false));
+		buffer.length = cursor_left(&text);
+		memmove(buffer.data, text.at, buffer.length);
+	}
+	text_free(&buffer);
+	return or_no_memory(ok) && got >= 0;
+}
+
+/* Reads a hexadecimal number and the blanks that must follow. Returns the count of its digits. */
+static size_t take_hex_field(struct cursor *line, u64 *value)
+{
+	/* One more than each digit's value. */
+	static const u8 digits[256] = {
+		['0'] = 1, 2,  3,  4,  5,  6,	       7,  8,  9,  10, ['a'] = 11,
+		12,	   13, 14, 15, 16, ['A'] = 11, 12, 13, 14, 15, 16,
+	};
+
+	if (cursor_left(line) > 2 && line->at[0] == '0' && line->at[1] == 'x')
+		cursor_skip(line, 2);
+
+	const u8 *at = line->at;
+	u64 number = 0;
+
+	for (; at < line->end && digits[*at]; at++)
+		number = number << 4 | (u64)(digits[*at] - 1);
+
+	size_t count = (size_t)(at - line->at);
+
+	if (count > 16 || at == line->end || *at != ' ')
+		return 0;
+	while (at < line->end && *at == ' ')
+		at++;
+	line->at = at;
+	*value = number;
+	return count;
+}
+
+static struct bytes rest_of(struct cursor line)
+{
+	return cursor_bytes(&line, cursor_left(&line));
+}
+
+/* START SIZE NAME. A last line that is still being written may hold half a name. */
+static bool parse_jit_line(void *context, struct cursor line, bool whole)
+{
+	struct symbols *symbols = context;
+	u64 start, size;
+
+	if (!whole || !take_hex_field(&line, &start) || !take_hex_field(&line, &size) ||
+	    !cursor_left(&line))
+		return true;
+
+	const char *name = arena_string(&symbols->arena, rest_of(line));
+
+	return name && symbols_add(symbols, start, size, name, RANK_SIZED);
+}
+
+bool jit_map_read(int fd, struct symbols *symbols)
+{
+	return read_lines(fd, parse_jit_line, symbols) &&
+	       or_no_memory(symbols_finish_as_log(symbols));
+}
+
+static const char *const landmark_names[LANDMARK_COUNT] = {"_text", "_stext", "_etext", "_edata"};
+
+u64 kallsyms_landmark(const struct kallsyms *kallsyms, const char *name)
+{
+	for (size_t i = 0; i < LANDMARK_COUNT; i++)
+		if (strcmp(name, landmark_names[i]) == 0)
+			return kallsyms->landmarks[i];
+	return 0;
+}
+
+struct bytes kallsyms_module_of(const struct symbol *symbol)
+{
+	const char *tab = strchr(symbol->name, '\t');
+
+	return bytes_of(tab ? tab + 1 : "");
+}
+
+/* The items of `module_code` are copies of each module's first function. */
+static bool is_of_module(const void *symbol, const void *module)
+{
+	return bytes_equal(kallsyms_module_of(symbol), *(const struct bytes *)module);
+}
+
+static struct symbol *first_function(const struct kallsyms *kallsyms, struct bytes module)
+{
+	return table_find(&kallsyms->module_code, hash_bytes(module.data, module.size),
+			  is_of_module, &module);
+}
+
+u64 kallsyms_module_start(const struct kallsyms *kallsyms, struct bytes module)
+{
+	const struct symbol *first = first_function(kallsyms, module);
+
+	return first ? first->start : 0;
+}
+
+static bool note_module_code(struct kallsyms *kallsyms, u64 address, const char *name)
+{
+	struct symbol symbol = {address, name};
+	struct bytes module = kallsyms_module_of(&symbol);
+	struct symbol *first = first_function(kallsyms, module);
+
+	if (first) {
+		first->start = MIN(first->start, address);
+		return true;
+	}
+	first = arena_copy(&kallsyms->modules.arena, &symbol, sizeof(symbol));
+	return first &&
+	       table_add(&kallsyms->module_code, hash_bytes(module.data, module.size), first);
+}
+
+/* The linker script's names for the edges of sections, which share addresses with functions. */
+static bool marks_a_start(struct bytes name)
+{
+	return name.data[0] == '_' &&
+	       (bytes_end_with(name, "text_start") || bytes_equal(name, bytes_of("_text")) ||
+		bytes_equal(name, bytes_of("_stext")) || bytes_equal(name, bytes_of("_sinittext")));
+}
+
+static bool marks_an_end(struct bytes name)
+{
+	return name.data[0] == '_' &&
+	       (bytes_end_with(name, "text_end") || bytes_equal(name, bytes_of("_etext")) ||
+		bytes_equal(name, bytes_of("_einittext")) || bytes_equal(name, bytes_of("_end")));
+}
+
+static bool add_end(struct symbols *symbols, u64 address)
+{
+	return symbols_add(symbols, address, 1, NULL, 0);
+}
+
+static bool add_name(struct symbols *symbols, u64 address, struct bytes name)
+{
+	const char *copy = arena_string(&symbols->arena, name);
+	u32 rank = marks_a_start(name) ? RANK_NOT_WEAK : RANK_TYPED;
+
+	/* Of a function's aliases, perf shows the last. */
+	if (symbols->count && VECTOR_LAST(symbols).start == address &&
+	    VECTOR_LAST(symbols).rank <= rank)
+		symbols->count--;
+	return copy && symbols_add(symbols, address, SYMBOL_MAX_SIZE, copy, rank);
+}
+
+static bool add_core_symbol(struct kallsyms *kallsyms, u64 address, struct bytes name)
+{
+	for (size_t i = 0; name.size <= strlen("_stext") && i < LANDMARK_COUNT; i++)
+		if (bytes_equal(name, bytes_of(landmark_names[i])))
+			kallsyms->landmarks[i] = address;
+	if (marks_an_end(name))
+		return add_end(&kallsyms->core, address);
+	return add_name(&kallsyms->core, address, name);
+}
+
+static bool add_module_symbol(struct kallsyms *kallsyms, u64 address, u8 type, struct bytes name)
+{
+	if (!add_name(&kallsyms->modules, address, name))
+		return false;
+	if ((type != 't' && type != 'T') || !kallsyms->modules.count)
+		return true;
+	return note_module_code(kallsyms, address, VECTOR_LAST(&kallsyms->modules).name);
+}
+
+/* What followed is lost, so the last whole symbol may not reach past the last known address. */
+static bool add_cut(struct kallsyms *kallsyms, u64 address)
+{
+	if (!address && kallsyms->core.count && !kallsyms->modules.count)
+		address = VECTOR_LAST(&kallsyms->core).start + 1;
+	return !address ||
+	       add_end(kallsyms->modules.count ? &kallsyms->modules : &kallsyms->core, address);
+}
+
+/* ADDRESS TYPE NAME, and for a module a tab and [MODULE]. */
+static bool parse_kallsyms_line(void *context, struct cursor line, bool whole)
+{
+	struct kallsyms *kallsyms = context;
+	u64 address = 0;
+	size_t digits = take_hex_field(&line, &address);
+
+	if (!whole)
+		return (!digits && !cursor_left(&line)) || add_cut(kallsyms, address);
+
+	u8 type = cursor_u8(&line);
+
+	if (!digits || cursor_u8(&line) != ' ' || !cursor_left(&line))
+		return true;
+	kallsyms->word_size = digits > 8 ? 8 : 4;
+
+	struct bytes name = rest_of(line);
+
+	/* Absolute values, mapping symbols and the assembler's labels name nothing. */
+	if (!address || type == 'a' || type == 'A' || type == 'U' || name.data[0] == '$' ||
+	    bytes_start_with(name, ".L") || bytes_start_with(name, "L0\001"))
+		return true;
+	if (name.data[name.size - 1] == ']')
+		return add_module_symbol(kallsyms, address, type, name);
+	return add_core_symbol(kallsyms, address, name);
+}
+
+/* No size is given, so the last symbol of the kernel or of a module is taken to be short. */
+static void limit_last_symbols(struct symbols *symbols, bool per_module)
+{
+	for (size_t i = per_module || !symbols->count ? 0 : symbols->count - 1; i < symbols->count;
+	     i++) {
+		struct symbol *symbol = &symbols->items[i];
+		u32 limit = 2 * SMALLEST_PAGE - (u32)(symbol->start % SMALLEST_PAGE);
+
+		if (symbol->size <= limit)
+			continue;
+		if (symbol->size == SYMBOL_MAX_SIZE ||
+		    (i + 1 < symbols->count &&
+		     !bytes_equal(kallsyms_module_of(symbol), kallsyms_module_of(symbol + 1))))
+			symbol->size = limit;
+	}
+}
+
+static bool finish_kallsyms(struct kallsyms *kallsyms)
+{
+	kallsyms->modules.suffix_mark = '\t';
+	if (!symbols_finish(&kallsyms->core) || !symbols_finish(&kallsyms->modules))
+		return false;
+	limit_last_symbols(&kallsyms->core, false);
+	limit_last_symbols(&kallsyms->modules, true);
+	kallsyms->hidden = kallsyms->word_size && !kallsyms->core.count;
+	return true;
+}
+
+bool kallsyms_read(int fd, struct kallsyms *kallsyms)
+{
+	return read_lines(fd, parse_kallsyms_line, kallsyms) &&
+	       or_no_memory(finish_kallsyms(kallsyms));
+}
+
+bool kallsyms_parse(struct bytes text, struct kallsyms *kallsyms)
+{
+	struct cursor lines = cursor_over(text, false);
+
+	return or_no_memory(parse_lines(&lines, parse_kallsyms_line, kallsyms) &&
+			    parse_kallsyms_line(kallsyms, lines, false) &&
+			    finish_kallsyms(kallsyms));
+}
+
+void kallsyms_free(struct kallsyms *kallsyms)
+{
+	symbols_free(&kallsyms->core);
+	symbols_free(&kallsyms->modules);
+	table_free(&kallsyms->module_code);
+}

@@ -1,0 +1,66 @@
+#include "binary/this_machine.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <sys/auxv.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+static struct build_id read_build_id(const char *notes_path)
+{
+	struct stat status;
+	u8 notes[KIB(4)];
+	int fd = file_open_regular(notes_path, 0, &status);
+
+	if (fd < 0)
+		return (struct build_id){0};
+
+	ssize_t size = file_read_at(fd, notes, sizeof(notes), 0);
+
+	close(fd);
+	return build_id_from_notes(
+		cursor_over((struct bytes){notes, (size_t)MAX(size, 0)}, BYTE_ORDER == BIG_ENDIAN));
+}
+
+static u64 read_clock(clockid_t clock)
+{
+	struct timespec time = {0};
+
+	clock_gettime(clock, &time);
+	return nanoseconds_of(time);
+}
+
+void this_machine_describe(struct this_machine *machine)
+{
+	uname(&machine->names);
+	machine->kernel_build_id = read_build_id("/sys/kernel/notes");
+	machine->now = read_clock(CLOCK_REALTIME);
+	machine->boot_time = machine->now - read_clock(CLOCK_BOOTTIME);
+	machine->clock_origin = machine->now - read_clock(CLOCK_MONOTONIC_RAW);
+}
+
+struct build_id this_machine_module_build_id(const char *module)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "/sys/module/%.*s/notes/.note.gnu.build-id",
+		 (int)strcspn(module + 1, "]/."), module + 1);
+	return read_build_id(path);
+}
+
+struct elf_file *this_machine_open_vdso(void)
+{
+	ElfW(Ehdr) *header = (void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(*-no-int-to-ptr) */
+
+	if (!header) {
+		errno = ENOENT;
+		return NULL;
+	}
+	/* The section headers come last. */
+	return elf_file_in_memory(header,
+				  header->e_shoff + (size_t)header->e_shnum * header->e_shentsize);
+}

@@ -1,0 +1,24 @@
+/* What the machine that we run on says of itself, to be held against a recording. */
+#pragma once
+
+#include <sys/utsname.h>
+
+#include "binary/elf_file.h"
+
+struct this_machine {
+	struct utsname names;
+	struct build_id kernel_build_id; /* none if it cannot be read */
+	/* Nanoseconds since 1970: now, at boot, and when the monotonic clock would have read 0. */
+	u64 now, boot_time, clock_origin;
+};
+
+void this_machine_describe(struct this_machine *machine);
+/* Of the loaded module "[name]"; none if it cannot be read. */
+struct build_id this_machine_module_build_id(const char *module);
+/* The vdso of our own process. NULL, with errno, if there is none. */
+struct elf_file *this_machine_open_vdso(void);
+
+static inline u64 nanoseconds_of(struct timespec time)
+{
+	return time.tv_sec < 0 ? 0 : (u64)time.tv_sec * NS_PER_SECOND + (u64)time.tv_nsec;
+}

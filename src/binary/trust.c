@@ -1,0 +1,314 @@
+#include "binary/trust.h"
+
+#include <sys/sysmacros.h>
+
+/* The start of a recording is estimated, and a map may be dumped by hand when it is over. */
+#define JIT_MAP_EARLY (10 * NS_PER_SECOND)
+#define JIT_MAP_LATE (300 * NS_PER_SECOND)
+
+/* When the recording was made. */
+
+static struct period estimate_period(const struct search *search)
+{
+	const struct recording *recording = search->recording;
+	const struct this_machine *machine = &search->store->machine;
+	bool is_stored = S_ISREG(recording->status.st_mode);
+	u64 end = is_stored ? nanoseconds_of(recording->status.st_mtim) : machine->now;
+	u64 first, last;
+	bool has_span = recording_time_span(recording, &first, &last);
+
+	if (recording->clock.wall_time) {
+		u64 start = recording->clock.wall_time;
+
+		if (has_span && last > recording->clock.sample_time)
+			end = add_saturating(start, last - recording->clock.sample_time);
+		return (struct period){start, is_stored || has_span ? end : UINT64_MAX};
+	}
+	if (has_span && is_stored)
+		return (struct period){end - MIN(end, last - first), end};
+
+	/* A stream may be live or a replay. Its times, which count from boot, tell which. */
+	if (!has_span)
+		first = search->first_time;
+
+	u64 start = first ? add_saturating(machine->clock_origin, first) : end;
+
+	if (has_span)
+		end = MIN(end, add_saturating(machine->clock_origin, last));
+	return (struct period){MIN(start, end), is_stored || has_span ? end : UINT64_MAX};
+}
+
+static struct period recording_period(const struct search *search)
+{
+	struct binaries *binaries = search->binaries;
+
+	pthread_mutex_lock(&binaries->lazy_lock);
+	if (!binaries->period.end)
+		binaries->period = estimate_period(search);
+
+	struct period period = binaries->period;
+
+	pthread_mutex_unlock(&binaries->lazy_lock);
+	return period;
+}
+
+/* Where it was made. */
+
+static bool agrees(const char *recorded, const char *ours)
+{
+	return !recorded || strcmp(recorded, ours) == 0;
+}
+
+/* Whether the kernel lies where it lay then. Unknown counts as `otherwise`. */
+static bool has_same_kernel_address(const struct search *search, bool otherwise)
+{
+	if (!search->kernel.reference_address)
+		return otherwise;
+
+	const struct kallsyms *running = files_kallsyms(&search->store->files, "/proc/kallsyms");
+	u64 address = running ? kallsyms_landmark(running, search->kernel.reference) : 0;
+
+	return address ? address == search->kernel.reference_address : otherwise;
+}
+
+/*
+ * If the host's name is lost, the kernel's address stands for it. Where that is hidden too, all
+ * rests on what else the caller knows: `otherwise`.
+ */
+static bool is_same_machine(const struct search *search, bool otherwise)
+{
+	const struct host *host = &search->recording->host;
+	const struct utsname *ours = &search->store->machine.names;
+
+	if (search->binary->mode == MODE_GUEST_USER ||
+	    (search->recording->arch && search->recording->arch != arch_by_uname(ours->machine) &&
+	     !agrees(host->machine, ours->machine)))
+		return false;
+	if (host->name)
+		return agrees(host->name, ours->nodename);
+	return has_same_kernel_address(search, otherwise);
+}
+
+static bool is_same_boot(const struct search *search)
+{
+	return is_same_machine(search, false) &&
+	       recording_period(search).start >= search->store->machine.boot_time;
+}
+
+static bool is_same_kernel(const struct search *search, bool otherwise)
+{
+	const struct this_machine *machine = &search->store->machine;
+
+	if (search->kernel_build_id.size && machine->kernel_build_id.size)
+		return build_id_equal(&search->kernel_build_id, &machine->kernel_build_id);
+	return agrees(search->recording->host.release, machine->names.release) &&
+	       is_same_machine(search, otherwise);
+}
+
+/* ELF files. */
+
+static bool could_have_run(const struct search *search, const struct elf_file *file)
+{
+	const struct arch *arch = search->recording->arch;
+
+	if (file->big_endian != search->recording->big_endian)
+		return false;
+	/* x32 and n32 programs have their kernel's machine, with another word size. */
+	return !arch || file->header.e_machine == arch->elf_machine ||
+	       (search->binary->mode != MODE_KERNEL && arch->compat && file->arch == arch->compat);
+}
+
+static bool is_same_inode(const struct identity *mapped, const struct candidate *candidate)
+{
+	/* A file system gives a new file the number of the one just removed, but not its
+	 * generation. */
+	if (mapped->generation && candidate->generation &&
+	    (u32)mapped->generation != candidate->generation)
+		return false;
+	return mapped->inode == candidate->status.st_ino &&
+	       (candidate->device_varies ||
+		makedev(mapped->major, mapped->minor) == candidate->status.st_dev);
+}
+
+/* perf's cache takes a hard link to a file, and that sets its ctime though nothing is written. */
+static bool was_last_touched_by_perf(struct search *search, const struct candidate *candidate)
+{
+	const struct build_id *id = &candidate->image->file->build_id;
+	const struct files *files = &search->store->files;
+	u64 changed = nanoseconds_of(candidate->status.st_ctim);
+	struct text path = {0};
+	struct stat link, folder;
+	bool linked = false;
+
+	for (unsigned i = 0; !linked && files_place_by_build_id(files, i, id, "elf", &path); i++) {
+		if (stat(text_string(&path), &link) < 0 ||
+		    link.st_ino != candidate->status.st_ino ||
+		    link.st_dev != candidate->status.st_dev)
+			continue;
+		path.length -= strlen("elf");
+		linked = stat(text_string(&path), &folder) == 0 &&
+			 changed <= nanoseconds_of(folder.st_mtim) + NS_PER_SECOND / 100;
+	}
+	text_free(&path);
+	return linked;
+}
+
+/* The ctime counts too, since a copy can bring its old mtime along. */
+static bool is_unchanged(struct search *search, const struct candidate *candidate)
+{
+	u64 start = recording_period(search).start;
+	u64 written = nanoseconds_of(candidate->status.st_mtim);
+
+	return nanoseconds_of(candidate->status.st_ctim) <= start ||
+	       (written <= start && was_last_touched_by_perf(search, candidate));
+}
+
+static enum verdict trust_same_file(struct search *search, const struct candidate *candidate)
+{
+	const struct identity *mapped = &search->state->identity;
+
+	if (!is_same_machine(search, true))
+		return OTHER_MACHINE;
+	if (!mapped->inode)
+		return NO_IDENTITY;
+	if (!is_same_inode(mapped, candidate))
+		return OTHER_FILE;
+	return is_unchanged(search, candidate) ? ACCEPTED : CHANGED;
+}
+
+/* A header's build ids are of the files as they were at the end, not of what was mapped before. */
+static bool took_the_path_meanwhile(const struct search *search, const struct candidate *candidate)
+{
+	const struct identity *mapped = &search->state->identity;
+	u64 written = nanoseconds_of(candidate->status.st_mtim);
+
+	if (!mapped->inode || candidate->device_varies || is_same_inode(mapped, candidate) ||
+	    !is_same_machine(search, false))
+		return false;
+
+	struct period period = recording_period(search);
+
+	return written > period.start && written < period.end;
+}
+
+enum verdict trust_elf_file(struct search *search, const struct candidate *candidate,
+			    enum origin origin)
+{
+	const struct elf_file *file = candidate->image->file;
+
+	if (search->build_id.size) {
+		if (!build_id_equal(&search->build_id, &file->build_id))
+			return OTHER_BUILD_ID;
+		if (origin == ON_THIS_MACHINE && took_the_path_meanwhile(search, candidate))
+			return REPLACED_WHILE_RECORDING;
+		return ACCEPTED;
+	}
+	if (origin == FOUND_BY_BUILD_ID)
+		return NOT_FOUND;
+	if (!could_have_run(search, file))
+		return OTHER_ARCHITECTURE;
+	return origin == GIVEN_BY_USER ? ACCEPTED : trust_same_file(search, candidate);
+}
+
+/* The running kernel, and lists of a kernel's symbols. */
+
+enum verdict trust_running_vdso(struct search *search, const struct elf_file *vdso)
+{
+	if (search->build_id.size)
+		return build_id_equal(&search->build_id, &vdso->build_id) ? ACCEPTED : OTHER_VDSO;
+	if (search->state->identity.in_32_bit_process != (vdso->word_size == 4))
+		return OTHER_VDSO;
+	return could_have_run(search, vdso) && is_same_kernel(search, false) ? ACCEPTED
+									     : OTHER_VDSO;
+}
+
+enum verdict trust_running_kernel(struct search *search)
+{
+	return is_same_kernel(search, false) ? ACCEPTED : OTHER_KERNEL;
+}
+
+/* The recorder ends the kernel's mapping at _etext, at _edata, or somewhere past the kernel. */
+static bool could_end_at(const struct kallsyms *kallsyms, u64 end)
+{
+	return !kallsyms->landmarks[LANDMARK_ETEXT] || end == kallsyms->landmarks[LANDMARK_ETEXT] ||
+	       end == kallsyms->landmarks[LANDMARK_EDATA] ||
+	       end > MAX(VECTOR_LAST(&kallsyms->core).start, kallsyms->landmarks[LANDMARK_ETEXT]);
+}
+
+static bool has_other_word_size(const struct search *search, const struct kallsyms *kallsyms)
+{
+	const struct arch *arch = search->recording->arch;
+
+	if (search->kernel.reference_address > UINT32_MAX)
+		return kallsyms->word_size == 4;
+	return arch && arch->word_size == 4 && VECTOR_LAST(&kallsyms->core).start > UINT32_MAX;
+}
+
+enum verdict trust_kallsyms(struct search *search, const struct kallsyms *kallsyms,
+			    enum origin origin, u64 *shift)
+{
+	const struct kernel_mapping *mapping = &search->kernel;
+
+	*shift = 0;
+	if (!kallsyms->core.count)
+		return kallsyms->hidden ? ADDRESSES_HIDDEN : OTHER_LAYOUT;
+	if (has_other_word_size(search, kallsyms))
+		return OTHER_ARCHITECTURE;
+	if (!mapping->reference_address) {
+		bool same_boot = origin == ON_THIS_MACHINE && is_same_boot(search);
+
+		return origin == GIVEN_BY_USER || same_boot ? ACCEPTED : KERNEL_NOT_PLACED;
+	}
+
+	u64 reference = kallsyms_landmark(kallsyms, mapping->reference);
+
+	*shift = reference - mapping->reference_address;
+	if (!reference || *shift % SMALLEST_PAGE)
+		return OTHER_LAYOUT;
+
+	u64 length = mapping->end - mapping->reference_address;
+
+	if (mapping->end > mapping->reference_address &&
+	    !could_end_at(kallsyms, add_saturating(reference, length)))
+		return OTHER_LAYOUT;
+	return ACCEPTED;
+}
+
+enum verdict trust_module_in_kallsyms(struct search *search, const struct kallsyms *kallsyms,
+				      enum origin origin)
+{
+	const struct name *module = search->binary->short_name;
+	u64 code = kallsyms_module_start(kallsyms, name_bytes(module));
+
+	if (!code)
+		return NO_MODULE_SYMBOLS;
+	/* Modules are loaded at page boundaries, with their code first. */
+	if (code - search->state->identity.start >= SMALLEST_PAGE)
+		return MODULE_MOVED;
+	if (origin != ON_THIS_MACHINE || !search->build_id.size)
+		return ACCEPTED;
+
+	struct build_id loaded = this_machine_module_build_id(module->raw);
+
+	return !loaded.size || build_id_equal(&loaded, &search->build_id) ? ACCEPTED
+									  : OTHER_BUILD_ID;
+}
+
+/* JIT maps. Anyone can write to /tmp, and process ids are used again. */
+
+enum verdict trust_jit_map(struct search *search, const struct stat *status)
+{
+	if (!is_same_machine(search, false))
+		return JIT_OTHER_MACHINE;
+	if (status->st_nlink > 1 ||
+	    (status->st_uid != 0 && status->st_uid != search->recording->status.st_uid))
+		return JIT_OTHER_OWNER;
+
+	struct period period = recording_period(search);
+	u64 written = nanoseconds_of(status->st_mtim);
+
+	if (written + JIT_MAP_EARLY < period.start ||
+	    written > add_saturating(period.end, JIT_MAP_LATE))
+		return JIT_OTHER_TIME;
+	return ACCEPTED;
+}

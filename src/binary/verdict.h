@@ -1,0 +1,45 @@
+/* Why a source of names was not used, in words for the user. */
+#pragma once
+
+#include "base/text.h"
+
+/* Of several refusals, the later in this list tells the user more. */
+enum verdict {
+	ACCEPTED,
+	NOT_FOUND,
+	NO_MAPPING,
+	NO_FILE,
+	IN_GUEST,
+	OTHER_VDSO,
+	NO_JIT_MAP,
+	JIT_OTHER_MACHINE,
+	OTHER_KERNEL,
+	NO_MODULE_SYMBOLS,
+	UNREADABLE,
+	OTHER_MACHINE,
+	NO_IDENTITY,
+	OTHER_FILE,
+	CHANGED,
+	JIT_OTHER_TIME,
+	JIT_OTHER_OWNER,
+	KERNEL_NOT_PLACED,
+	ADDRESSES_HIDDEN,
+	MODULE_MOVED,
+	ONLY_DEBUG_DATA,
+	OTHER_ARCHITECTURE,
+	OTHER_LAYOUT,
+	OTHER_BUILD_ID,
+	REPLACED_WHILE_RECORDING,
+	/* Accepted, but not every address has a name. */
+	STRIPPED,
+	NOT_COVERED,
+};
+
+struct refusal {
+	enum verdict verdict;
+	const char *path; /* of the file that it is about; may be NULL */
+	int error_number; /* for UNREADABLE */
+};
+
+/* `in_kernel` selects the remedy. */
+void refusal_explain(const struct refusal *refusal, bool in_kernel, struct text *text);
