@@ -5,6 +5,14 @@
 #include "base/vector.h"
 #include "support/test.h"
 
+/* Some requests below are impossible on purpose, and must fail as they do without a sanitizer. */
+const char *__asan_default_options(void); /* NOLINT(readability-identifier-naming) */
+
+const char *__asan_default_options(void)
+{
+	return "allocator_may_return_null=1";
+}
+
 static int compare_numbers(const void *a, const void *b)
 {
 	return COMPARE(*(const u32 *)a, *(const u32 *)b);
