@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* One thread finds the records for all the others; beyond this many, it is the limit. */
 enum { MAX_DEFAULT_JOBS = 12 };
@@ -47,4 +49,11 @@ void pool_run(unsigned jobs, size_t count, void (*task)(void *context, size_t in
 	take_tasks(&work);
 	while (started)
 		pthread_join(helpers[--started], NULL);
+}
+
+void *pool_alloc_per_job(unsigned jobs, size_t size)
+{
+	void *memory = aligned_alloc(JOB_ALIGNMENT, jobs * size);
+
+	return memory ? memset(memory, 0, jobs * size) : NULL;
 }

@@ -3,7 +3,7 @@
 
 #include "base/types.h"
 
-enum { POOL_MAX_JOBS = 256 };
+enum { POOL_MAX_JOBS = 256, JOB_ALIGNMENT = 128 };
 
 /* One job for each processor that this process may use, up to the number that still helps. */
 unsigned pool_default_jobs(void);
@@ -14,3 +14,9 @@ unsigned pool_default_jobs(void);
  */
 void pool_run(unsigned jobs, size_t count, void (*task)(void *context, size_t index),
 	      void *context);
+
+/* Before a structure's first member, keeps the copies of different threads off one cache line. */
+#define PER_JOB _Alignas(JOB_ALIGNMENT)
+
+/* A zeroed array of such structures, to be freed with free(). */
+void *pool_alloc_per_job(unsigned jobs, size_t size);

@@ -1,3 +1,21 @@
 sources += files(
+  'block.c',
+  'decompress.c',
+  'feed.c',
+  'input.c',
+  'reader.c',
+  'recording.c',
+  'sort_refs.c',
+  'stream.c',
+  'perf/decode.c',
+  'perf/events.c',
+  'perf/gap.c',
+  'perf/header.c',
+  'perf/link.c',
+  'perf/metadata.c',
+  'perf/perf_data.c',
+  'perf/sample.c',
+  'perf/scan.c',
   'perf/types.c',
 )
+subdir('describe')

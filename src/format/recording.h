@@ -93,6 +93,8 @@ struct recording {
 /* Opens a file, a directory or, for "-", standard input, and reads its description. */
 MUST_CHECK struct error *recording_open(const char *path, struct recording **result);
 void recording_close(struct recording *recording);
+/* What messages call it: its path, or "standard input". */
+const char *recording_label(const struct recording *recording);
 
 /*
  * Calls `visit` for each record of the kinds in the mask `kinds`, in file order, on the caller's

@@ -1,1 +1,5 @@
-sources += files()
+sources += files(
+  'locator.c',
+  'machine.c',
+  'space.c',
+)

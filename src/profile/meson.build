@@ -1,1 +1,8 @@
-sources += files()
+sources += files(
+  'filter.c',
+  'profile.c',
+  'ranges.c',
+  'session.c',
+  'unnamed.c',
+  'walk.c',
+)

@@ -1,8 +1,8 @@
 /* One run over one or more recordings: their machines, their binaries and the user's filters. */
 #pragma once
 
-#include "binary/binary.h"
 #include "profile/filter.h"
+#include "profile/unnamed.h"
 
 struct session_options {
 	const char *const *paths;
@@ -28,11 +28,12 @@ struct source {
 struct session {
 	struct session_options options; /* `jobs` is never 0 here */
 	struct source *sources;
+	struct recording **recordings; /* the sources', in their order */
 	size_t source_count;
 	struct names *names;
 	struct binary_store *store;
-	struct filter *filter;
-	struct unnamed_counts *unnamed;
+	struct filter *filter; /* NULL: all pass */
+	struct unnamed_counts unnamed;
 };
 
 /* The options' strings must outlive the session. A bad filter gives ERROR_USAGE. */

@@ -1,1 +1,3 @@
-sources += files()
+sources += files(
+  'stack.c',
+)

@@ -1,1 +1,7 @@
-sources += files()
+sources += files(
+  'fields.c',
+  'hardware_text.c',
+  'record_text.c',
+  'sample_text.c',
+  'script.c',
+)

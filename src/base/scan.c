@@ -1,0 +1,69 @@
+#include "base/scan.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool scan_char(const char **at, char wanted)
+{
+	bool found = **at == wanted;
+
+	*at += found;
+	return found;
+}
+
+bool scan_blanks(const char **at)
+{
+	const char *start = *at;
+
+	while (isspace((u8) * *at))
+		++*at;
+	return *at != start;
+}
+
+bool scan_unsigned(const char **at, u64 *value)
+{
+	const char *digit = *at;
+
+	for (*value = 0; isdigit((u8)*digit); digit++)
+		if (__builtin_mul_overflow(*value, 10, value) ||
+		    __builtin_add_overflow(*value, *digit - '0', value))
+			return false;
+	if (digit == *at)
+		return false;
+	*at = digit;
+	return true;
+}
+
+bool scan_billionths(const char **at, u64 *value)
+{
+	const char *next = *at;
+	bool has_digits = scan_unsigned(&next, value);
+
+	if (isdigit((u8)*next) || *value >= UINT64_MAX / NS_PER_SECOND)
+		return false;
+	*value *= NS_PER_SECOND;
+	if (scan_char(&next, '.')) {
+		for (u64 unit = NS_PER_SECOND / 10; unit && isdigit((u8)*next); unit /= 10) {
+			*value += unit * (u64)(*next++ - '0');
+			has_digits = true;
+		}
+	}
+	if (!has_digits || isdigit((u8)*next))
+		return false;
+	*at = next;
+	return true;
+}
+
+bool scan_item(const char **at, const char *separators, struct bytes *item)
+{
+	while (**at && (isspace((u8) * *at) || strchr(separators, **at)))
+		++*at;
+
+	size_t length = strcspn(*at, separators);
+
+	*item = (struct bytes){(const u8 *)*at, length};
+	*at += length;
+	while (item->size && isspace(item->data[item->size - 1]))
+		item->size--;
+	return item->size;
+}

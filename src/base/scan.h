@@ -1,0 +1,13 @@
+/* Small steps through text that a user typed. Each moves `*at` on only if it succeeds. */
+#pragma once
+
+#include "base/types.h"
+
+bool scan_char(const char **at, char wanted);
+/* True if there were any. */
+bool scan_blanks(const char **at);
+bool scan_unsigned(const char **at, u64 *value);
+/* A decimal number with up to nine places, exactly: seconds as nanoseconds. */
+bool scan_billionths(const char **at, u64 *value);
+/* The next item of a list, without blanks around it. Empty items are passed over. */
+bool scan_item(const char **at, const char *separators, struct bytes *item);

@@ -1,0 +1,194 @@
+#include "format/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "format/decompress.h"
+
+#define BUFFER_SIZE KIB(256)
+
+/* Real recordings shrink up to a few hundred times; zeros shrink 30,000 times. */
+#define EXPANSION_LIMIT 2000
+#define EXPANSION_ALLOWANCE MIB(256)
+
+struct input_stream {
+	size_t unreplayed; /* of the bytes that were read to tell the format */
+	struct decompressor *decompressor;
+	struct bytes pending; /* compressed bytes in `buffer` */
+	u64 taken, given;
+	u8 buffer[BUFFER_SIZE];
+};
+
+static struct error *read_raw(int fd, u8 *buffer, size_t room, size_t *got)
+{
+	ssize_t count = TEMP_FAILURE_RETRY(read(fd, buffer, room));
+
+	*got = count > 0 ? (size_t)count : 0;
+	return count < 0 ? error_from_errno("cannot read") : NULL;
+}
+
+static struct error *read_compressed(struct input *input, u8 *buffer, size_t room, size_t *got)
+{
+	struct input_stream *stream = input->stream;
+
+	while (!input->damage) {
+		input->damage =
+			decompressor_run(stream->decompressor, &stream->pending, buffer, room, got);
+		if (*got || input->damage)
+			break;
+		stream->pending.data = stream->buffer;
+		TRY(read_raw(input->fd, stream->buffer, BUFFER_SIZE, &stream->pending.size));
+		stream->taken += stream->pending.size;
+		if (stream->pending.size)
+			continue;
+		if (decompressor_at_end(stream->decompressor))
+			break;
+		input->damage =
+			error_new(ERROR_DAMAGED, "the %s stream is cut short", input->compression);
+	}
+	stream->given += *got;
+	if (stream->given > EXPANSION_ALLOWANCE + stream->taken * EXPANSION_LIMIT)
+		return error_new(ERROR_FAILED,
+				 "at offset %" PRIu64 ": the %s stream expands more than %d times",
+				 stream->taken, input->compression, EXPANSION_LIMIT);
+	return NULL;
+}
+
+struct error *input_read(struct input *input, u8 *buffer, size_t room, size_t *got)
+{
+	size_t *unreplayed = &input->stream->unreplayed;
+
+	*got = MIN(*unreplayed, room);
+	if (*got) {
+		memcpy(buffer, input->start + input->start_size - *unreplayed, *got);
+		*unreplayed -= *got;
+		return NULL;
+	}
+	if (input->stream->decompressor)
+		return read_compressed(input, buffer, room, got);
+	return read_raw(input->fd, buffer, room, got);
+}
+
+static struct error *read_start(struct input *input)
+{
+	size_t got = 1;
+
+	for (input->start_size = 0; got && input->start_size < INPUT_START_SIZE;
+	     input->start_size += got)
+		TRY(input_read(input, input->start + input->start_size,
+			       INPUT_START_SIZE - input->start_size, &got));
+	return NULL;
+}
+
+static struct error *start_decompressing(struct input *input, const struct compression *method)
+{
+	struct input_stream *stream = input->stream;
+
+	input->compression = compression_name(method);
+	memcpy(stream->buffer, input->start, input->start_size);
+	stream->pending = (struct bytes){stream->buffer, input->start_size};
+	TRY(decompressor_create(method, &stream->decompressor));
+	return read_start(input);
+}
+
+static void end_stream(struct input *input)
+{
+	if (input->stream)
+		decompressor_destroy(input->stream->decompressor);
+	free(input->stream);
+	input->stream = NULL;
+}
+
+struct error *input_open(struct input *input, int fd)
+{
+	*input = (struct input){.fd = fd};
+	if (fstat(fd, &input->status) < 0)
+		return error_from_errno("cannot read");
+	if (S_ISFIFO(input->status.st_mode))
+		fcntl(fd, F_SETPIPE_SZ, (int)MIB(1));
+
+	bool whole_file = S_ISREG(input->status.st_mode) && lseek(fd, 0, SEEK_CUR) == 0;
+
+	input->stream = malloc(sizeof(*input->stream));
+	TRY_ALLOC(input->stream);
+	memset(input->stream, 0, offsetof(struct input_stream, buffer));
+	TRY(read_start(input));
+
+	const struct compression *method =
+		compression_by_magic((struct bytes){input->start, input->start_size});
+
+	if (method)
+		TRY(start_decompressing(input, method));
+	input->stream->unreplayed = input->start_size;
+	if (whole_file && !method) {
+		end_stream(input);
+		input->seekable = true;
+		input->size = (u64)input->status.st_size;
+	}
+	return NULL;
+}
+
+void input_close(struct input *input)
+{
+	end_stream(input);
+	error_free(input->damage);
+	if (input->fd >= 0)
+		close(input->fd);
+}
+
+static struct error *copy_stream(struct input *input, int fd, u8 *buffer)
+{
+	for (size_t got = 1; got; input->size += got) {
+		TRY(input_read(input, buffer, BUFFER_SIZE, &got));
+		if (!file_write(fd, buffer, got))
+			return error_from_errno("cannot write a temporary copy (see TMPDIR)");
+	}
+	return NULL;
+}
+
+struct error *input_make_seekable(struct input *input)
+{
+	if (input->seekable)
+		return NULL;
+
+	int fd = file_open_temporary();
+
+	if (fd < 0)
+		return error_from_errno("cannot make a temporary copy (see TMPDIR)");
+
+	u8 *buffer = malloc(BUFFER_SIZE);
+	struct error *error = buffer ? copy_stream(input, fd, buffer) : error_no_memory();
+
+	free(buffer);
+	end_stream(input);
+	close(input->fd);
+	input->fd = fd;
+	input->seekable = true;
+	return error;
+}
+
+static struct error *shrank(void)
+{
+	return error_new(ERROR_FAILED, "the file shrank while it was being read");
+}
+
+struct error *input_read_at(const struct input *input, void *buffer, size_t size, u64 offset)
+{
+	ssize_t got = file_read_at(input->fd, buffer, size, offset);
+
+	if (got < 0)
+		return error_from_errno("cannot read at offset %" PRIu64, offset);
+	return (size_t)got < size ? shrank() : NULL;
+}
+
+struct error *input_check_size(const struct input *input)
+{
+	struct stat now;
+
+	return input->seekable && fstat(input->fd, &now) == 0 && (u64)now.st_size < input->size
+		       ? shrank()
+		       : NULL;
+}

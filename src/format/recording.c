@@ -1,0 +1,214 @@
+#include "format/recording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "format/perf/perf_data.h"
+
+const char *recording_label(const struct recording *recording)
+{
+	return strcmp(recording->path, "-") == 0 ? "standard input" : recording->path;
+}
+
+static struct error *open_input(struct recording *recording, struct input *input)
+{
+	int fd = strcmp(recording->path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+						   : open(recording->path, O_RDONLY | O_CLOEXEC);
+	struct stat status;
+
+	if (fd < 0)
+		return error_from_errno("cannot open");
+	if (isatty(fd)) {
+		close(fd);
+		return error_new(ERROR_FAILED, "it is a terminal, not a recording");
+	}
+	if (fstat(fd, &status) == 0 && S_ISDIR(status.st_mode)) {
+		int folder = fd;
+
+		recording->form = FORM_DIRECTORY;
+		fd = openat(folder, "data", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+		struct error *error =
+			fd < 0 ? error_from_errno("a folder, and its file 'data' cannot be opened")
+			       : NULL;
+
+		close(folder);
+		TRY(error);
+	}
+	return input_open(input, fd);
+}
+
+static struct error *unknown_format(const struct input *input)
+{
+	if (input->damage)
+		return error_new(ERROR_FAILED, "at offset 0: %s", input->damage->message);
+	if (!input->start_size)
+		return error_new(ERROR_FAILED, "at offset 0: the file is empty");
+	return error_new(ERROR_FAILED, "at offset 0: not a recording (no perf.data magic)");
+}
+
+static struct error *open_format(struct recording *recording)
+{
+	struct input input = {.fd = -1};
+	struct error *error = open_input(recording, &input);
+
+	recording->status = input.status;
+	recording->compression = input.compression;
+	if (!error && perf_data_recognise((struct bytes){input.start, input.start_size}))
+		return perf_data_open(recording, &input);
+	if (!error)
+		error = unknown_format(&input);
+	input_close(&input);
+	return error;
+}
+
+struct error *recording_open(const char *path, struct recording **result)
+{
+	struct recording *recording = calloc(1, sizeof(*recording));
+
+	TRY_ALLOC(recording);
+	recording->path = arena_string(&recording->arena, bytes_of(path));
+
+	struct error *error = recording->path ? open_format(recording) : error_no_memory();
+
+	if (!error) {
+		*result = recording;
+		return NULL;
+	}
+	if (recording->path)
+		error = error_prefix(error, "%s", recording_label(recording));
+	/* Damage that leaves nothing to read is a failure like any other. */
+	if (error->kind == ERROR_DAMAGED)
+		error->kind = ERROR_FAILED;
+	recording_close(recording);
+	return error;
+}
+
+static void release_contents(struct recording *recording)
+{
+	reader_destroy(recording->reader);
+	VECTOR_EACH(&recording->events, event)
+		VECTOR_FREE(&(*event)->ids);
+	VECTOR_FREE(&recording->events);
+	VECTOR_FREE(&recording->build_ids);
+	VECTOR_FREE(&recording->host.command_line);
+	arena_free(&recording->arena);
+}
+
+void recording_close(struct recording *recording)
+{
+	if (recording)
+		release_contents(recording);
+	free(recording);
+}
+
+struct visitor {
+	u32 kinds;
+	struct error *(*visit)(void *context, const struct record *record);
+	void *context;
+	struct refs refs;
+};
+
+static struct error *visit_extent(struct visitor *visitor, const struct extent *extent)
+{
+	visitor->refs.count = 0;
+	TRY_ALLOC(!visitor->kinds ||
+		  extent->reader->ops->list(extent, visitor->kinds, &visitor->refs));
+	VECTOR_EACH(&visitor->refs, ref) {
+		struct record record;
+
+		if (ref_decode(ref, &record) && visitor->kinds & BIT(record.kind))
+			TRY(visitor->visit(visitor->context, &record));
+	}
+	return NULL;
+}
+
+static struct error *visit_all(struct visitor *visitor, struct reader *reader)
+{
+	for (;;) {
+		VECTOR_EACH(&reader->extents, extent) {
+			TRY(visit_extent(visitor, extent));
+			extent_release(extent);
+		}
+		reader->extents.count = 0;
+		reader_drop_changes(reader);
+		if (reader->horizon == ORDER_END)
+			return NULL;
+		TRY(reader_scan(reader));
+	}
+}
+
+struct error *recording_each_record(struct recording *recording, u32 kinds,
+				    struct error *(*visit)(void *context,
+							   const struct record *record),
+				    void *context)
+{
+	struct visitor visitor = {kinds, visit, context};
+
+	recording->reader->needs_links = false;
+
+	struct error *error = visit_all(&visitor, recording->reader);
+
+	VECTOR_FREE(&visitor.refs);
+	return error;
+}
+
+bool recording_time_span(const struct recording *recording, u64 *first, u64 *last)
+{
+	*first = recording->first_sample_time;
+	*last = recording->last_sample_time;
+	if (*last || !recording->reader->input.seekable)
+		return *last;
+
+	struct recording copy = {.path = recording->path, .form = recording->form};
+	struct error *error = recording->reader->ops->reopen(recording->reader, &copy);
+
+	if (!error)
+		error = recording_each_record(&copy, 0, NULL, NULL);
+	if (!error) {
+		*first = copy.totals.first_time;
+		*last = copy.totals.last_time;
+	}
+	error_free(error);
+	release_contents(&copy);
+	return *last;
+}
+
+static const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
+void recording_add_notes(const struct recording *recording, struct notes *notes)
+{
+	const struct reader *reader = recording->reader;
+	const struct recording_totals *totals = &recording->totals;
+	const char *label = recording_label(recording);
+	u64 malformed = reader->malformed_records;
+
+	if (reader->remarks.lines.length)
+		text_add(&notes->lines, reader->remarks.lines.data, reader->remarks.lines.length);
+	if (malformed)
+		notes_add(notes,
+			  "%s: at offset %" PRIu64 ": skipped %" PRIu64
+			  " record%s whose fields fit none of the events",
+			  label, (u64)reader->first_malformed_offset, malformed, plural(malformed));
+	if (reader->early_end && reader->horizon == ORDER_END)
+		notes_add(notes, "%s: %s; read its %" PRIu64 " whole sample%s", label,
+			  reader->early_end, totals->samples, plural(totals->samples));
+	else if (reader->early_end)
+		notes_add(notes, "%s: %s", label, reader->early_end);
+	notes->damaged |= reader->remarks.damaged || malformed || reader->early_end;
+
+	if (totals->aux_bytes)
+		notes_add(notes, "%s: skipped %" PRIu64 " bytes of AUX data (hardware trace)",
+			  label, totals->aux_bytes);
+	if (totals->lost_samples)
+		notes_add(notes,
+			  "%s: the recorder lost %" PRIu64 " sample%s (%.2f%%); a larger buffer "
+			  "(-m) or a lower rate avoids that",
+			  label, totals->lost_samples, plural(totals->lost_samples),
+			  100.0 * (double)totals->lost_samples /
+				  ((double)totals->lost_samples + (double)totals->samples));
+}

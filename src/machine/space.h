@@ -1,0 +1,53 @@
+/*
+ * An address space at one time: a search tree that never changes. Mapping something gives a new
+ * tree that shares all but one path with the old, so a fork costs nothing, every earlier state
+ * stays at hand, and readers need no lock.
+ */
+#pragma once
+
+#include "binary/binary.h"
+
+struct mapping {
+	u64 start, end;
+	struct placement placement; /* without a binary: nothing is mapped here any more */
+};
+
+/* NULL is the empty space. */
+struct space {
+	const struct mapping *mapping;
+	const struct space *lower, *higher;
+	u32 priority; /* a treap's: parents have the greater */
+	u32 draft;
+};
+
+/* Owns all the trees made with it. A zeroed one is ready. */
+struct space_maker {
+	struct arena arena;
+	u64 nodes_made;
+	u32 draft;
+	bool out_of_memory;
+};
+
+/*
+ * The space with `mapping` in place of whatever was there. The trees made since the last
+ * space_maker_publish() are drafts, which this may change instead of copying them.
+ */
+MUST_CHECK struct error *space_map(struct space_maker *maker, const struct space **space,
+				   struct mapping mapping);
+
+static inline void space_maker_publish(struct space_maker *maker)
+{
+	maker->draft++;
+}
+
+static inline const struct mapping *space_find(const struct space *space, u64 address)
+{
+	while (space) {
+		const struct mapping *mapping = space->mapping;
+
+		if (address >= mapping->start && address < mapping->end)
+			return mapping->placement.binary ? mapping : NULL;
+		space = address < mapping->start ? space->lower : space->higher;
+	}
+	return NULL;
+}

@@ -1,0 +1,212 @@
+#include "profile/walk.h"
+
+#include "base/pipeline.h"
+#include "format/stream.h"
+
+/* Enough that one slow batch does not hold the others up. */
+enum { SLOTS_PER_JOB = 4 };
+
+struct slot {
+	struct batch batch;
+	struct text text;
+};
+
+struct worker {
+	struct visit visit;
+	struct unnamed_counts unnamed;
+	struct locator locator;
+};
+
+struct walker {
+	struct session *session;
+	struct walk walk;
+	struct stream *stream;
+	struct slot *slots;
+	struct worker **workers; /* made when first needed */
+};
+
+static struct error *apply_change(void *context, size_t recording, const struct record *change,
+				  u64 epoch)
+{
+	struct walker *walker = context;
+
+	return machine_apply(walker->session->sources[recording].machine, change, epoch);
+}
+
+static struct error *make_batch(void *context, size_t slot, bool *made)
+{
+	struct walker *walker = context;
+	const struct session_options *options = &walker->session->options;
+
+	TRY(stream_next(walker->stream, &walker->slots[slot].batch, made));
+	if (options->progress) {
+		u64 done, total;
+
+		stream_progress(walker->stream, &done, &total);
+		options->progress(options->progress_context, done, total);
+	}
+	return NULL;
+}
+
+static bool count_unnamed(struct worker *worker)
+{
+	const struct visit *visit = &worker->visit;
+	bool enough = true;
+
+	worker->unnamed.samples++;
+	if (!function_is_named(visit->place.function))
+		enough = unnamed_count(&worker->unnamed, visit->place.function->binary);
+	VECTOR_EACH(&visit->stack.frames, frame)
+		if (!function_is_named(frame->function))
+			enough &= unnamed_count(&worker->unnamed, frame->function->binary);
+	return enough;
+}
+
+static struct error *place_sample(const struct walker *walker, struct worker *worker)
+{
+	const struct filter *filter = walker->session->filter;
+	const struct walk *walk = &walker->walk;
+	struct visit *visit = &worker->visit;
+	const struct record *record = &visit->record;
+
+	visit->place = locate(&worker->locator, visit->thread, record->mode, record->sample.ip);
+	visit->excluded = filter && !filter_passes_function(filter, visit->place.function);
+	if (visit->excluded)
+		return NULL;
+	if (walk->stacks)
+		TRY(stack_build(&visit->stack, &worker->locator, visit->thread, record,
+				walk->max_stack ? walk->max_stack : SIZE_MAX));
+	TRY_ALLOC(!walk->names || count_unnamed(worker));
+	return NULL;
+}
+
+/* What the recorder made up says whom it is about only in its body. */
+static void subject_of(const struct record *record, s32 *pid, s32 *tid)
+{
+	*pid = record->pid;
+	*tid = record->tid;
+	if (record->kind == RECORD_COMM) {
+		*pid = record->comm.pid;
+		*tid = record->comm.tid;
+	} else if (record->kind == RECORD_MMAP) {
+		*pid = record->mmap.pid;
+		*tid = record->mmap.tid;
+	} else if (record->kind == RECORD_FORK || record->kind == RECORD_EXIT) {
+		*pid = record->task.pid;
+		*tid = record->task.tid;
+	}
+}
+
+static struct error *visit_ref(const struct walker *walker, size_t worker_index, struct slot *slot,
+			       const struct ref *ref)
+{
+	struct worker *worker = walker->workers[worker_index];
+	const struct filter *filter = walker->session->filter;
+	const struct walk *walk = &walker->walk;
+	struct visit *visit = &worker->visit;
+	struct record *record = &visit->record;
+
+	if (!ref_decode(ref, record) || !(walk->kinds & BIT(record->kind)))
+		return NULL;
+	visit->source = &walker->session->sources[ref_recording(ref)];
+	if (filter && !filter_in_scope(filter, visit->source->index, record))
+		return NULL;
+	if (unlikely(record->kind != RECORD_SAMPLE))
+		subject_of(record, &record->pid, &record->tid);
+	TRY(locate_thread(&worker->locator, visit->source->machine, record->pid, record->tid,
+			  (struct moment){record->order, slot->batch.epoch}, &visit->thread));
+	visit->excluded = filter && !filter_passes_thread(filter, record, visit->thread->comm);
+	if (!visit->excluded && record->kind == RECORD_SAMPLE)
+		TRY(place_sample(walker, worker));
+	if (visit->excluded && !walk->with_excluded)
+		return NULL;
+	return walk->visit(walk->context, worker_index, visit, &slot->text);
+}
+
+static struct error *add_worker(struct walker *walker, size_t index)
+{
+	const struct filter *filter = walker->session->filter;
+	struct worker *worker = calloc(1, sizeof(*worker));
+
+	TRY_ALLOC(worker);
+	worker->visit.locator = &worker->locator;
+	worker->locator.without_names =
+		!walker->walk.names && !(filter && filter_needs_names(filter));
+	walker->workers[index] = worker;
+	return NULL;
+}
+
+static struct error *work_on_batch(void *context, size_t slot_index, size_t worker)
+{
+	struct walker *walker = context;
+	/* Neighbouring slots share cache lines, and the text's length changes all the time. */
+	struct slot slot = walker->slots[slot_index];
+	struct error *error = walker->workers[worker] ? NULL : add_worker(walker, worker);
+
+	if (!error)
+		error = batch_list(&slot.batch);
+	for (size_t i = 0; !error && i < slot.batch.refs.count; i++)
+		error = visit_ref(walker, worker, &slot, &slot.batch.refs.items[i]);
+	walker->slots[slot_index] = slot;
+	return error;
+}
+
+static struct error *deliver_text(void *context, size_t slot)
+{
+	struct walker *walker = context;
+	struct output *output = walker->walk.output;
+
+	return output ? output_write(output, &walker->slots[slot].text) : NULL;
+}
+
+static struct error *retire_worker(struct session *session, struct worker *worker)
+{
+	bool enough = !worker || unnamed_merge(&session->unnamed, &worker->unnamed);
+
+	if (worker) {
+		unnamed_free(&worker->unnamed);
+		stack_free(&worker->visit.stack);
+	}
+	free(worker);
+	TRY_ALLOC(enough);
+	return NULL;
+}
+
+static struct error *run_pipeline(struct walker *walker, size_t slot_count)
+{
+	struct session *session = walker->session;
+	struct error *error =
+		pipeline_run(&(struct pipeline){session->options.jobs, slot_count, walker,
+						make_batch, work_on_batch, deliver_text});
+
+	for (size_t i = 0; i < slot_count; i++) {
+		batch_free(walker->stream, &walker->slots[i].batch);
+		text_free(&walker->slots[i].text);
+	}
+	for (size_t i = 0; i < session->options.jobs; i++)
+		error = error_first(error, retire_worker(session, walker->workers[i]));
+	return error ? error : binary_store_check(session->store);
+}
+
+struct error *session_walk(struct session *session, const struct walk *walk)
+{
+	size_t slot_count = (size_t)SLOTS_PER_JOB * session->options.jobs;
+	struct walker walker = {
+		.session = session,
+		.walk = *walk,
+		.slots = calloc(slot_count, sizeof(struct slot)),
+		.workers = calloc(session->options.jobs, sizeof(struct worker *)),
+	};
+	struct stream_options options = {session->recordings, session->source_count, walk->kinds,
+					 walk->ordered,	      apply_change,	     &walker};
+	struct error *error = walker.slots && walker.workers
+				      ? stream_create(&options, &walker.stream)
+				      : error_no_memory();
+
+	if (!error)
+		error = run_pipeline(&walker, slot_count);
+	stream_destroy(walker.stream);
+	free(walker.slots);
+	free((void *)walker.workers);
+	return error;
+}
