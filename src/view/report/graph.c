@@ -4,7 +4,7 @@
 #include "view/report/share.h"
 
 /* The functions that read alike, from whichever file, and their trails at the current fork. */
-struct frame {
+struct descent {
 	struct value identity;
 	struct weight weight;
 	size_t trail_count;
@@ -20,7 +20,7 @@ struct fork_arm {
 
 struct sorted_trail {
 	struct trail trail;
-	struct frame *frame;
+	struct descent *frame;
 };
 
 u64 graph_least_period(const struct graph_style *style, u64 whole)
@@ -40,14 +40,14 @@ static bool reads_alike(const struct function *a, const struct function *b)
 
 static bool has_identity(const void *item, const void *identity)
 {
-	return value_compare(&((const struct frame *)item)->identity, identity) == 0;
+	return value_compare(&((const struct descent *)item)->identity, identity) == 0;
 }
 
-static struct frame *add_frame(struct graph *graph, const struct function *function)
+static struct descent *add_frame(struct graph *graph, const struct function *function)
 {
-	struct frame blank = {{.name = function->name, .place = function->binary->short_name}};
+	struct descent blank = {{.name = function->name, .place = function->binary->short_name}};
 	u64 hash = hash_pointer(hash_pointer(0, blank.identity.name), blank.identity.place);
-	struct frame *frame =
+	struct descent *frame =
 		table_find(&graph->frames_by_name, hash, has_identity, &blank.identity);
 
 	if (!frame) {
@@ -75,7 +75,7 @@ static struct error *weigh_trails(struct graph *graph, struct fork_arm *arm)
 		}
 
 		const struct function *function = trail->tally->stack[trail->position];
-		struct frame *frame = table_get(&graph->frames_by_function, (uintptr_t)function);
+		struct descent *frame = table_get(&graph->frames_by_function, (uintptr_t)function);
 
 		if (unlikely(!frame))
 			TRY_ALLOC(frame = add_frame(graph, function));
@@ -89,7 +89,8 @@ static struct error *weigh_trails(struct graph *graph, struct fork_arm *arm)
 
 static int compare_frames(const void *left, const void *right)
 {
-	const struct frame *a = *(struct frame *const *)left, *b = *(struct frame *const *)right;
+	const struct descent *a = *(struct descent *const *)left,
+			     *b = *(struct descent *const *)right;
 	int order = share_compare(a->weight, b->weight);
 
 	return order ? order : value_compare(&a->identity, &b->identity);
@@ -98,19 +99,19 @@ static int compare_frames(const void *left, const void *right)
 /* Moves the frames that are shown to the front, heaviest first, and counts them. */
 static size_t choose_frames(struct graph *graph, u64 least_period)
 {
-	struct frame **frames = graph->forking.items;
+	struct descent **frames = graph->forking.items;
 	const struct graph_style *style = &graph->style;
 	size_t shown = 0;
 
 	for (size_t i = 0; i < graph->forking.count; i++) {
-		struct frame *frame = frames[i];
+		struct descent *frame = frames[i];
 
 		if (frame->weight.period >= least_period) {
 			frames[i] = frames[shown];
 			frames[shown++] = frame;
 		}
 	}
-	sort_items(frames, shown, sizeof(struct frame *), compare_frames);
+	sort_items(frames, shown, sizeof(struct descent *), compare_frames);
 	return graph_style_is_tree(style) && style->limit ? MIN(shown, style->limit) : shown;
 }
 
@@ -147,7 +148,7 @@ static struct error *queue_arms(struct graph *graph, struct branch branch, size_
 		branch.is_last = false;
 	}
 	while (shown--) {
-		const struct frame *frame = graph->forking.items[shown];
+		const struct descent *frame = graph->forking.items[shown];
 		struct fork_arm arm = {branch, frame->next_place - frame->trail_count,
 				       frame->trail_count};
 
@@ -181,7 +182,7 @@ static struct error *fork_at(struct graph *graph, struct fork_arm *arm, size_t p
 	sort_trails(graph, arm->trails, shown);
 	TRY(queue_arms(graph, below, shown, whole));
 	VECTOR_EACH(&graph->forking, frame)
-		**frame = (struct frame){(*frame)->identity};
+		**frame = (struct descent){(*frame)->identity};
 	return NULL;
 }
 
