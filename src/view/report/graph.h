@@ -37,7 +37,7 @@ struct graph {
 
 	u64 event_period;
 	VECTOR(struct fork_arm) pending;
-	VECTOR(struct frame *) forking;
+	VECTOR(struct descent *) forking;
 	VECTOR(struct sorted_trail) sorting;
 	struct table frames_by_function, frames_by_name;
 	struct arena arena;
