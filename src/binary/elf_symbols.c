@@ -14,7 +14,8 @@ struct reading {
 	const struct elf_file *file;
 	struct symbols *symbols;
 	struct elf_section descriptors; /* .opd */
-	struct table resolvers;		/* of indirect functions: address -> name */
+	struct elf_section text;
+	struct table resolvers; /* of indirect functions: address -> name */
 };
 
 static struct symbol_section open_symbol_section(const struct elf_file *file, u32 type)
@@ -94,15 +95,18 @@ static u64 code_address(const struct reading *reading, u64 value)
  * How far a symbol without a size may reach. If local symbols were stripped, the next symbol need
  * not be the next function, and only the label's own address is certain.
  */
-static u64 reach_of_label(const struct symbol_section *from, const GElf_Sym *entry, u64 address)
+static u64 reach_of_label(const struct reading *reading, const struct symbol_section *from,
+			  const GElf_Sym *entry, u64 address)
 {
 	GElf_Shdr section = elf_section_at(from->file, entry->st_shndx).header;
+
+	if (is_function(entry) && !(section.sh_flags & SHF_EXECINSTR))
+		section = reading->text.header; /* the symbol itself is a descriptor's */
+
 	u64 inside = address - section.sh_addr;
 
-	if (!(section.sh_flags & SHF_EXECINSTR))
+	if (!(section.sh_flags & SHF_EXECINSTR) || inside >= section.sh_size)
 		return is_function(entry);
-	if (inside >= section.sh_size)
-		return 0;
 	return from->has_locals ? section.sh_size - inside : 1;
 }
 
@@ -131,7 +135,7 @@ static bool add_entry(struct reading *reading, const struct symbol_section *from
 		      const GElf_Sym *entry, const char *name)
 {
 	u64 address = is_function(entry) ? code_address(reading, entry->st_value) : entry->st_value;
-	u64 size = entry->st_size ? entry->st_size : reach_of_label(from, entry, address);
+	u64 size = entry->st_size ? entry->st_size : reach_of_label(reading, from, entry, address);
 	const char *target = target_of_stub_label(entry, name);
 
 	if (target)
@@ -273,7 +277,7 @@ static bool add_plt(struct reading *reading)
 bool elf_read_symbols(const struct elf_file *file, const struct elf_file *debug,
 		      struct symbols *symbols)
 {
-	struct reading reading = {file, symbols};
+	struct reading reading = {file, symbols, .text = elf_section_named(file, ".text")};
 	bool is_linked = file->header.e_type != ET_REL;
 
 	if (is_linked && file->arch && file->arch->has_function_descriptors)

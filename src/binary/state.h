@@ -76,7 +76,7 @@ struct binaries {
 	pthread_mutex_t lazy_lock;
 	struct period period;
 	struct kallsyms embedded_kallsyms;
-	bool has_parsed_kallsyms;
+	bool has_period, has_parsed_kallsyms;
 };
 
 enum { FUNCTIONS_PER_PAGE = 32 };

@@ -40,7 +40,7 @@ void this_machine_describe(struct this_machine *machine)
 	machine->kernel_build_id = read_build_id("/sys/kernel/notes");
 	machine->now = read_clock(CLOCK_REALTIME);
 	machine->boot_time = machine->now - read_clock(CLOCK_BOOTTIME);
-	machine->clock_origin = machine->now - read_clock(CLOCK_MONOTONIC_RAW);
+	machine->clock_origin = machine->now - read_clock(CLOCK_MONOTONIC);
 }
 
 struct build_id this_machine_module_build_id(const char *module)

@@ -6,53 +6,7 @@
 #define JIT_MAP_EARLY (10 * NS_PER_SECOND)
 #define JIT_MAP_LATE (300 * NS_PER_SECOND)
 
-/* When the recording was made. */
-
-static struct period estimate_period(const struct search *search)
-{
-	const struct recording *recording = search->recording;
-	const struct this_machine *machine = &search->store->machine;
-	bool is_stored = S_ISREG(recording->status.st_mode);
-	u64 end = is_stored ? nanoseconds_of(recording->status.st_mtim) : machine->now;
-	u64 first, last;
-	bool has_span = recording_time_span(recording, &first, &last);
-
-	if (recording->clock.wall_time) {
-		u64 start = recording->clock.wall_time;
-
-		if (has_span && last > recording->clock.sample_time)
-			end = add_saturating(start, last - recording->clock.sample_time);
-		return (struct period){start, is_stored || has_span ? end : UINT64_MAX};
-	}
-	if (has_span && is_stored)
-		return (struct period){end - MIN(end, last - first), end};
-
-	/* A stream may be live or a replay. Its times, which count from boot, tell which. */
-	if (!has_span)
-		first = search->first_time;
-
-	u64 start = first ? add_saturating(machine->clock_origin, first) : end;
-
-	if (has_span)
-		end = MIN(end, add_saturating(machine->clock_origin, last));
-	return (struct period){MIN(start, end), is_stored || has_span ? end : UINT64_MAX};
-}
-
-static struct period recording_period(const struct search *search)
-{
-	struct binaries *binaries = search->binaries;
-
-	pthread_mutex_lock(&binaries->lazy_lock);
-	if (!binaries->period.end)
-		binaries->period = estimate_period(search);
-
-	struct period period = binaries->period;
-
-	pthread_mutex_unlock(&binaries->lazy_lock);
-	return period;
-}
-
-/* Where it was made. */
+/* Where the recording was made. */
 
 static bool agrees(const char *recorded, const char *ours)
 {
@@ -89,12 +43,6 @@ static bool is_same_machine(const struct search *search, bool otherwise)
 	return has_same_kernel_address(search, otherwise);
 }
 
-static bool is_same_boot(const struct search *search)
-{
-	return is_same_machine(search, false) &&
-	       recording_period(search).start >= search->store->machine.boot_time;
-}
-
 static bool is_same_kernel(const struct search *search, bool otherwise)
 {
 	const struct this_machine *machine = &search->store->machine;
@@ -103,6 +51,61 @@ static bool is_same_kernel(const struct search *search, bool otherwise)
 		return build_id_equal(&search->kernel_build_id, &machine->kernel_build_id);
 	return agrees(search->recording->host.release, machine->names.release) &&
 	       is_same_machine(search, otherwise);
+}
+
+/* When it was made. */
+
+/* Sample times count from boot, which tells a live stream from a replay, but only in that boot. */
+static u64 time_in_this_boot(const struct search *search, u64 sample_time)
+{
+	const struct this_machine *machine = &search->store->machine;
+
+	if (!has_same_kernel_address(search, true))
+		return 0;
+	return MIN(machine->now, add_saturating(machine->clock_origin, sample_time));
+}
+
+static struct period estimate_period(const struct search *search)
+{
+	const struct recording *recording = search->recording;
+	const struct clock_reference *clock = &recording->clock;
+	bool is_stored = S_ISREG(recording->status.st_mode);
+	u64 first, last, end = is_stored ? nanoseconds_of(recording->status.st_mtim) : UINT64_MAX;
+
+	if (!recording_time_span(recording, &first, &last)) {
+		if (clock->wall_time || is_stored)
+			return (struct period){clock->wall_time ? clock->wall_time : end, end};
+		return (struct period){time_in_this_boot(search, search->first_time), end};
+	}
+	if (clock->wall_time) {
+		u64 elapsed = last - MIN(last, clock->sample_time);
+
+		return (struct period){clock->wall_time, add_saturating(clock->wall_time, elapsed)};
+	}
+	if (is_stored)
+		return (struct period){end - MIN(end, last - first), end};
+	return (struct period){time_in_this_boot(search, first), time_in_this_boot(search, last)};
+}
+
+static struct period recording_period(const struct search *search)
+{
+	struct binaries *binaries = search->binaries;
+
+	pthread_mutex_lock(&binaries->lazy_lock);
+	if (!binaries->has_period)
+		binaries->period = estimate_period(search);
+	binaries->has_period = true;
+
+	struct period period = binaries->period;
+
+	pthread_mutex_unlock(&binaries->lazy_lock);
+	return period;
+}
+
+static bool is_same_boot(const struct search *search)
+{
+	return is_same_machine(search, false) &&
+	       recording_period(search).start >= search->store->machine.boot_time;
 }
 
 /* ELF files. */
