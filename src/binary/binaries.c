@@ -100,6 +100,8 @@ static struct binary *add_binary(struct binaries *binaries, const struct identit
 	state->binaries = binaries;
 	state->identity = *identity;
 	pthread_mutex_init(&state->lock, NULL);
+	if (identity->inode && binaries->witness_count < COUNT_OF(binaries->witnesses))
+		binaries->witnesses[binaries->witness_count++] = &state->identity;
 	return binary;
 }
 
@@ -221,6 +223,7 @@ struct search binaries_begin_search(struct binary *binary)
 		.kernel_build_id = build_id_of(binaries->kernel),
 		.kernel = binaries->kernel_mapping,
 		.first_time = binaries->first_time,
+		.witness_count = binaries->witness_count,
 	};
 
 	binaries->kernel_was_searched |= binary == binaries->kernel;

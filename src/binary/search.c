@@ -225,7 +225,7 @@ static bool try_kallsyms(struct search *search, const struct kallsyms *kallsyms,
 	if (!weigh(search, trust_kallsyms(search, kallsyms, origin, &shift), path))
 		return false;
 	if (search->state->identity.kind == BINARY_MODULE &&
-	    !weigh(search, trust_module_in_kallsyms(search, kallsyms, origin), path))
+	    !weigh(search, trust_module_in_kallsyms(search, kallsyms, origin, shift), path))
 		return false;
 	return use_kallsyms(search, kallsyms, shift, origin == GIVEN_BY_USER && !shift);
 }
@@ -272,7 +272,7 @@ static bool try_any_kallsyms(struct search *search)
 	if (try_embedded_kallsyms(search) || try_simpleperf(search))
 		return true;
 	if (weigh(search, trust_running_kernel(search), NULL) &&
-	    try_kallsyms_at(search, "/proc/kallsyms", ON_THIS_MACHINE))
+	    try_kallsyms_at(search, RUNNING_KALLSYMS, ON_THIS_MACHINE))
 		return true;
 	return try_cached_kallsyms(search);
 }

@@ -70,6 +70,9 @@ struct binaries {
 	struct table build_ids; /* by path; for the kernel and its modules, by short name */
 	struct kernel_mapping kernel_mapping;
 	bool kernel_was_searched;
+	/* The first files that were mapped by inode: one that is here points to this machine. */
+	const struct identity *witnesses[16];
+	size_t witness_count;
 	_Atomic u64 first_time; /* on the samples' clock; 0 until a record has one */
 
 	/* Guards what is worked out on first use. */
@@ -119,6 +122,7 @@ struct search {
 	struct build_id build_id, kernel_build_id;
 	struct kernel_mapping kernel;
 	u64 first_time;
+	size_t witness_count;
 	struct text path; /* scratch */
 };
 

@@ -52,6 +52,27 @@ struct build_id this_machine_module_build_id(const char *module)
 	return read_build_id(path);
 }
 
+/* Each line is: name, size, use count, users, state, address. */
+u64 this_machine_module_address(const char *module)
+{
+	FILE *list = fopen("/proc/modules", "re");
+	size_t length = strcspn(module + 1, "]"), capacity = 0;
+	char *line = NULL;
+	u64 address = 0;
+
+	if (!list)
+		return 0;
+	while (!address && getline(&line, &capacity, list) > 0) {
+		const char *number = strstr(line, " 0x");
+
+		if (number && strncmp(line, module + 1, length) == 0 && line[length] == ' ')
+			address = strtoull(number, NULL, 16);
+	}
+	free(line);
+	fclose(list);
+	return address;
+}
+
 struct elf_file *this_machine_open_vdso(void)
 {
 	ElfW(Ehdr) *header = (void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(*-no-int-to-ptr) */

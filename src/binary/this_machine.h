@@ -5,6 +5,8 @@
 
 #include "binary/elf_file.h"
 
+#define RUNNING_KALLSYMS "/proc/kallsyms"
+
 struct this_machine {
 	struct utsname names;
 	struct build_id kernel_build_id; /* none if it cannot be read */
@@ -15,6 +17,8 @@ struct this_machine {
 void this_machine_describe(struct this_machine *machine);
 /* Of the loaded module "[name]"; none if it cannot be read. */
 struct build_id this_machine_module_build_id(const char *module);
+/* Where it is loaded; 0 if that cannot be read. */
+u64 this_machine_module_address(const char *module);
 /* The vdso of our own process. NULL, with errno, if there is none. */
 struct elf_file *this_machine_open_vdso(void);
 

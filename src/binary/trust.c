@@ -13,44 +13,93 @@ static bool agrees(const char *recorded, const char *ours)
 	return !recorded || strcmp(recorded, ours) == 0;
 }
 
-/* Whether the kernel lies where it lay then. Unknown counts as `otherwise`. */
-static bool has_same_kernel_address(const struct search *search, bool otherwise)
+static bool is_same_inode(const struct identity *mapped, const struct candidate *candidate)
 {
+	/* A new file may get the number of one just removed, but not its generation. */
+	if (mapped->generation && candidate->generation &&
+	    (u32)mapped->generation != candidate->generation)
+		return false;
+	return mapped->inode == candidate->status.st_ino &&
+	       (candidate->device_varies ||
+		makedev(mapped->major, mapped->minor) == candidate->status.st_dev);
+}
+
+/* The recorder ends the kernel's mapping at _etext, at _edata, or somewhere past the kernel. */
+enum layout { LAYOUT_DIFFERS, LAYOUT_UNKNOWN, LAYOUT_FITS, LAYOUT_EQUAL };
+
+static enum layout compare_layout(const struct kernel_mapping *mapping,
+				  const struct kallsyms *kallsyms, u64 *shift)
+{
+	if (!mapping->reference_address || !kallsyms || !kallsyms->core.count)
+		return LAYOUT_UNKNOWN;
+
+	u64 reference = kallsyms_landmark(kallsyms, mapping->reference);
+	u64 etext = kallsyms->landmarks[LANDMARK_ETEXT];
+
+	*shift = reference - mapping->reference_address;
+	if (!reference || *shift % SMALLEST_PAGE)
+		return LAYOUT_DIFFERS;
+	if (!etext || mapping->end <= mapping->reference_address)
+		return LAYOUT_FITS;
+
+	u64 end = add_saturating(reference, mapping->end - mapping->reference_address);
+
+	if (end == etext || end == kallsyms->landmarks[LANDMARK_EDATA])
+		return LAYOUT_EQUAL;
+	return end > MAX(etext, VECTOR_LAST(&kallsyms->core).start) ? LAYOUT_FITS : LAYOUT_DIFFERS;
+}
+
+/* Here a kernel that has moved differs too. */
+static enum layout compare_running_layout(const struct search *search)
+{
+	u64 shift = 0;
+
 	if (!search->kernel.reference_address)
-		return otherwise;
+		return LAYOUT_UNKNOWN;
 
-	const struct kallsyms *running = files_kallsyms(&search->store->files, "/proc/kallsyms");
-	u64 address = running ? kallsyms_landmark(running, search->kernel.reference) : 0;
+	const struct kallsyms *running = files_kallsyms(&search->store->files, RUNNING_KALLSYMS);
+	enum layout layout = compare_layout(&search->kernel, running, &shift);
 
-	return address ? address == search->kernel.reference_address : otherwise;
+	return shift ? LAYOUT_DIFFERS : layout;
+}
+
+static bool has_a_recorded_inode(const struct search *search)
+{
+	for (size_t i = 0; i < search->witness_count; i++) {
+		const struct identity *mapped = search->binaries->witnesses[i];
+		struct candidate candidate;
+
+		if (files_open_image(&search->store->files, mapped->path->raw, &candidate) &&
+		    is_same_inode(mapped, &candidate))
+			return true;
+	}
+	return false;
+}
+
+static bool rules_out_this_machine(const struct search *search)
+{
+	const struct recording *recording = search->recording;
+	const struct utsname *ours = &search->store->machine.names;
+
+	if (search->binary->mode == MODE_GUEST_USER)
+		return true;
+	if (recording->arch && !agrees(recording->host.machine, ours->machine) &&
+	    recording->arch != arch_by_uname(ours->machine))
+		return true;
+	if (recording->host.name)
+		return !agrees(recording->host.name, ours->nodename);
+	return compare_running_layout(search) == LAYOUT_DIFFERS;
 }
 
 /*
- * If the host's name is lost, the kernel's address stands for it. Where that is hidden too, all
- * rests on what else the caller knows: `otherwise`.
+ * If the host's name is lost, the kernel's address stands for it. Without KASLR many machines
+ * share that, so an inode or the kernel's exact size must bear it out.
  */
-static bool is_same_machine(const struct search *search, bool otherwise)
+static bool is_same_machine(const struct search *search)
 {
-	const struct host *host = &search->recording->host;
-	const struct utsname *ours = &search->store->machine.names;
-
-	if (search->binary->mode == MODE_GUEST_USER ||
-	    (search->recording->arch && search->recording->arch != arch_by_uname(ours->machine) &&
-	     !agrees(host->machine, ours->machine)))
-		return false;
-	if (host->name)
-		return agrees(host->name, ours->nodename);
-	return has_same_kernel_address(search, otherwise);
-}
-
-static bool is_same_kernel(const struct search *search, bool otherwise)
-{
-	const struct this_machine *machine = &search->store->machine;
-
-	if (search->kernel_build_id.size && machine->kernel_build_id.size)
-		return build_id_equal(&search->kernel_build_id, &machine->kernel_build_id);
-	return agrees(search->recording->host.release, machine->names.release) &&
-	       is_same_machine(search, otherwise);
+	return !rules_out_this_machine(search) &&
+	       (search->recording->host.name || compare_running_layout(search) == LAYOUT_EQUAL ||
+		has_a_recorded_inode(search));
 }
 
 /* When it was made. */
@@ -60,7 +109,7 @@ static u64 time_in_this_boot(const struct search *search, u64 sample_time)
 {
 	const struct this_machine *machine = &search->store->machine;
 
-	if (!has_same_kernel_address(search, true))
+	if (compare_running_layout(search) == LAYOUT_DIFFERS)
 		return 0;
 	return MIN(machine->now, add_saturating(machine->clock_origin, sample_time));
 }
@@ -104,8 +153,21 @@ static struct period recording_period(const struct search *search)
 
 static bool is_same_boot(const struct search *search)
 {
-	return is_same_machine(search, false) &&
+	return is_same_machine(search) &&
 	       recording_period(search).start >= search->store->machine.boot_time;
+}
+
+static bool is_same_kernel(const struct search *search)
+{
+	const struct this_machine *machine = &search->store->machine;
+	const char *release = search->recording->host.release;
+
+	if (search->kernel_build_id.size && machine->kernel_build_id.size)
+		return build_id_equal(&search->kernel_build_id, &machine->kernel_build_id);
+	if (release)
+		return agrees(release, machine->names.release) && is_same_machine(search);
+	return is_same_machine(search) &&
+	       (compare_running_layout(search) == LAYOUT_EQUAL || is_same_boot(search));
 }
 
 /* ELF files. */
@@ -119,18 +181,6 @@ static bool could_have_run(const struct search *search, const struct elf_file *f
 	/* x32 and n32 programs have their kernel's machine, with another word size. */
 	return !arch || file->header.e_machine == arch->elf_machine ||
 	       (search->binary->mode != MODE_KERNEL && arch->compat && file->arch == arch->compat);
-}
-
-static bool is_same_inode(const struct identity *mapped, const struct candidate *candidate)
-{
-	/* A file system gives a new file the number of the one just removed, but not its
-	 * generation. */
-	if (mapped->generation && candidate->generation &&
-	    (u32)mapped->generation != candidate->generation)
-		return false;
-	return mapped->inode == candidate->status.st_ino &&
-	       (candidate->device_varies ||
-		makedev(mapped->major, mapped->minor) == candidate->status.st_dev);
 }
 
 /* perf's cache takes a hard link to a file, and that sets its ctime though nothing is written. */
@@ -170,7 +220,7 @@ static enum verdict trust_same_file(struct search *search, const struct candidat
 {
 	const struct identity *mapped = &search->state->identity;
 
-	if (!is_same_machine(search, true))
+	if (rules_out_this_machine(search))
 		return OTHER_MACHINE;
 	if (!mapped->inode)
 		return NO_IDENTITY;
@@ -186,7 +236,7 @@ static bool took_the_path_meanwhile(const struct search *search, const struct ca
 	u64 written = nanoseconds_of(candidate->status.st_mtim);
 
 	if (!mapped->inode || candidate->device_varies || is_same_inode(mapped, candidate) ||
-	    !is_same_machine(search, false))
+	    !is_same_machine(search))
 		return false;
 
 	struct period period = recording_period(search);
@@ -221,21 +271,12 @@ enum verdict trust_running_vdso(struct search *search, const struct elf_file *vd
 		return build_id_equal(&search->build_id, &vdso->build_id) ? ACCEPTED : OTHER_VDSO;
 	if (search->state->identity.in_32_bit_process != (vdso->word_size == 4))
 		return OTHER_VDSO;
-	return could_have_run(search, vdso) && is_same_kernel(search, false) ? ACCEPTED
-									     : OTHER_VDSO;
+	return could_have_run(search, vdso) && is_same_kernel(search) ? ACCEPTED : OTHER_VDSO;
 }
 
 enum verdict trust_running_kernel(struct search *search)
 {
-	return is_same_kernel(search, false) ? ACCEPTED : OTHER_KERNEL;
-}
-
-/* The recorder ends the kernel's mapping at _etext, at _edata, or somewhere past the kernel. */
-static bool could_end_at(const struct kallsyms *kallsyms, u64 end)
-{
-	return !kallsyms->landmarks[LANDMARK_ETEXT] || end == kallsyms->landmarks[LANDMARK_ETEXT] ||
-	       end == kallsyms->landmarks[LANDMARK_EDATA] ||
-	       end > MAX(VECTOR_LAST(&kallsyms->core).start, kallsyms->landmarks[LANDMARK_ETEXT]);
+	return is_same_kernel(search) ? ACCEPTED : OTHER_KERNEL;
 }
 
 static bool has_other_word_size(const struct search *search, const struct kallsyms *kallsyms)
@@ -250,43 +291,46 @@ static bool has_other_word_size(const struct search *search, const struct kallsy
 enum verdict trust_kallsyms(struct search *search, const struct kallsyms *kallsyms,
 			    enum origin origin, u64 *shift)
 {
-	const struct kernel_mapping *mapping = &search->kernel;
-
 	*shift = 0;
 	if (!kallsyms->core.count)
 		return kallsyms->hidden ? ADDRESSES_HIDDEN : OTHER_LAYOUT;
 	if (has_other_word_size(search, kallsyms))
 		return OTHER_ARCHITECTURE;
-	if (!mapping->reference_address) {
-		bool same_boot = origin == ON_THIS_MACHINE && is_same_boot(search);
 
-		return origin == GIVEN_BY_USER || same_boot ? ACCEPTED : KERNEL_NOT_PLACED;
-	}
+	enum layout layout = compare_layout(&search->kernel, kallsyms, shift);
 
-	u64 reference = kallsyms_landmark(kallsyms, mapping->reference);
+	if (layout != LAYOUT_UNKNOWN)
+		return layout == LAYOUT_DIFFERS ? OTHER_LAYOUT : ACCEPTED;
+	if (origin == GIVEN_BY_USER || (origin == ON_THIS_MACHINE && is_same_boot(search)))
+		return ACCEPTED;
+	return KERNEL_NOT_PLACED;
+}
 
-	*shift = reference - mapping->reference_address;
-	if (!reference || *shift % SMALLEST_PAGE)
-		return OTHER_LAYOUT;
+/* A module starts at a page boundary, mostly with its code; stubs may come before that. */
+static bool has_same_load_address(const struct search *search, u64 code, enum origin origin,
+				  u64 shift)
+{
+	const struct identity *mapped = &search->state->identity;
 
-	u64 length = mapping->end - mapping->reference_address;
-
-	if (mapping->end > mapping->reference_address &&
-	    !could_end_at(kallsyms, add_saturating(reference, length)))
-		return OTHER_LAYOUT;
-	return ACCEPTED;
+	if (code - mapped->start < SMALLEST_PAGE)
+		return true;
+	if (code - mapped->start >= mapped->length)
+		return false;
+	if (origin == ON_THIS_MACHINE)
+		return this_machine_module_address(search->binary->short_name->raw) ==
+		       mapped->start;
+	return origin == GIVEN_BY_USER && !shift;
 }
 
 enum verdict trust_module_in_kallsyms(struct search *search, const struct kallsyms *kallsyms,
-				      enum origin origin)
+				      enum origin origin, u64 shift)
 {
 	const struct name *module = search->binary->short_name;
 	u64 code = kallsyms_module_start(kallsyms, name_bytes(module));
 
 	if (!code)
 		return NO_MODULE_SYMBOLS;
-	/* Modules are loaded at page boundaries, with their code first. */
-	if (code - search->state->identity.start >= SMALLEST_PAGE)
+	if (!has_same_load_address(search, code, origin, shift))
 		return MODULE_MOVED;
 	if (origin != ON_THIS_MACHINE || !search->build_id.size)
 		return ACCEPTED;
@@ -301,7 +345,7 @@ enum verdict trust_module_in_kallsyms(struct search *search, const struct kallsy
 
 enum verdict trust_jit_map(struct search *search, const struct stat *status)
 {
-	if (!is_same_machine(search, false))
+	if (!is_same_machine(search))
 		return JIT_OTHER_MACHINE;
 	if (status->st_nlink > 1 ||
 	    (status->st_uid != 0 && status->st_uid != search->recording->status.st_uid))

@@ -24,6 +24,6 @@ enum verdict trust_kallsyms(struct search *search, const struct kallsyms *kallsy
 			    enum origin origin, u64 *shift);
 /* For the module that is searched for, in a list that is trusted for the kernel. */
 enum verdict trust_module_in_kallsyms(struct search *search, const struct kallsyms *kallsyms,
-				      enum origin origin);
+				      enum origin origin, u64 shift);
 /* For the one in this machine's /tmp. */
 enum verdict trust_jit_map(struct search *search, const struct stat *status);

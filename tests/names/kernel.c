@@ -190,8 +190,19 @@ TEST(the_running_kernel_names_only_its_own_recordings)
 	assert_refused(script_of_running(other_build, 0), "does not run");
 }
 
-TEST(without_a_header_the_kernels_address_stands_for_the_machine)
+static struct fake *killed_after_mapping(u64 inode_error)
 {
-	assert_names(script_of_running(PROBE_HERE(.unfinished = true), 0), "vfs_read+0x0");
-	assert_refused(script_of_running(PROBE_HERE(.unfinished = true), 0x200000), "does not run");
+	struct fake *fake = PROBE_HERE(.unfinished = true);
+	struct fake_mmap mmap = mapping_by_inode(anyperf_path());
+
+	mmap.inode += inode_error;
+	map_program(fake, mmap);
+	return fake;
+}
+
+TEST(without_a_header_an_address_and_an_inode_stand_for_the_machine)
+{
+	assert_names(script_of_running(killed_after_mapping(0), 0), "vfs_read+0x0");
+	assert_refused(script_of_running(killed_after_mapping(0), 0x200000), "does not run");
+	assert_refused(script_of_running(killed_after_mapping(1), 0), "does not run");
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/utsname.h>
 #include <time.h>
 
@@ -27,6 +28,17 @@ struct fake *probe_create_here(struct fake_layout layout)
 	layout.host = layout.host ? layout.host : names->nodename;
 	layout.release = layout.release ? layout.release : names->release;
 	return probe_create(layout);
+}
+
+struct fake_mmap mapping_by_inode(const char *path)
+{
+	struct stat status;
+
+	REQUIRE(stat(path, &status) == 0);
+	return (struct fake_mmap){.path = path,
+				  .major = major(status.st_dev),
+				  .minor = minor(status.st_dev),
+				  .inode = status.st_ino};
 }
 
 void map_program(struct fake *fake, struct fake_mmap mmap)

@@ -15,6 +15,8 @@ struct fake *probe_create(struct fake_layout layout);
 /* As this machine would write it. */
 struct fake *probe_create_here(struct fake_layout layout);
 
+/* As the kernel describes a file without its build id. */
+struct fake_mmap mapping_by_inode(const char *path);
 /* Fills in the process and the addresses. */
 void map_program(struct fake *fake, struct fake_mmap mmap);
 void map_kernel(struct fake *fake, u64 text, u64 size);

@@ -2,7 +2,6 @@
 #include <dlfcn.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "binary/files.h"
@@ -117,16 +116,9 @@ static void write_native_program(const char *function)
 	elf_file_close(own);
 }
 
-/* As the kernel describes a mapping of "app". */
 static struct fake_mmap by_inode(void)
 {
-	struct stat status;
-
-	REQUIRE(stat("app", &status) == 0);
-	return (struct fake_mmap){.path = scratch_path("app"),
-				  .major = major(status.st_dev),
-				  .minor = minor(status.st_dev),
-				  .inode = status.st_ino};
+	return mapping_by_inode(scratch_path("app"));
 }
 
 enum { BEFORE_THE_FILE = 60, AFTER_THE_FILE = -60 };
