@@ -17,9 +17,10 @@ static bool weigh(struct search *search, enum verdict verdict, const char *path)
 	int error_number = errno;
 
 	if (verdict > refusal->verdict) {
-		char *copy = path ? store_alloc(search->store, strlen(path) + 1) : NULL;
+		size_t size = path ? strlen(path) + 1 : 0;
+		char *copy = path ? store_alloc(search->store, size) : NULL;
 
-		*refusal = (struct refusal){verdict, copy ? memcpy(copy, path, strlen(path)) : NULL,
+		*refusal = (struct refusal){verdict, copy ? memcpy(copy, path, size) : NULL,
 					    error_number};
 	}
 	return verdict == ACCEPTED;

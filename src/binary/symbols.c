@@ -176,7 +176,7 @@ static bool split_overlaps(struct symbols *symbols)
 	bool ok = VECTOR_RESERVE(&pieces, symbols->count + symbols->count / 8);
 
 	for (u64 at = 0; ok && (next < end || open.count);) {
-		if (next < end && (!open.count || next->start == at)) {
+		if (!open.count || (next < end && next->start == at)) {
 			at = next->start;
 			ok = heap_push(&open, next++);
 		} else if (end_of(open.items[0]) <= at) {
