@@ -1,10 +1,6 @@
-/* Tells from a recording's mappings which binaries it used, and keeps their build ids. */
+#include "binary/binaries.h"
+
 #include <stdio.h>
-
-#include "binary/state.h"
-
-/* In the protection of a mapping, simpleperf's mark for code that it has symbols of by address. */
-enum { SIMPLEPERF_JIT_CODE = 0x4000 };
 
 struct listed_build_id {
 	struct build_id id;
@@ -28,7 +24,7 @@ static size_t module_stem(struct bytes file)
 	return suffix ? (size_t)(suffix - file.data) : 0;
 }
 
-static bool is_kernel_path(struct bytes path)
+bool is_kernel_path(struct bytes path)
 {
 	return bytes_start_with(path, "[kernel.") || bytes_equal(path, bytes_of("/proc/kcore")) ||
 	       bytes_start_with(base_name(path), "vmlinux");
@@ -77,8 +73,7 @@ static bool has_identity(const void *binary, const void *identity)
 	       bytes_equal(identity_bytes(own), identity_bytes(identity));
 }
 
-/* The caller holds the store's lock. */
-static struct binary *add_binary(struct binaries *binaries, const struct identity *identity)
+struct binary *binaries_add(struct binaries *binaries, const struct identity *identity)
 {
 	struct binary_store *store = binaries->store;
 	struct binary *binary = ARENA_NEW(&store->arena, struct binary);
@@ -105,8 +100,8 @@ static struct binary *add_binary(struct binaries *binaries, const struct identit
 	return binary;
 }
 
-static struct binary *find_or_add(struct binaries *binaries, struct identity identity,
-				  struct bytes path, u64 file_offset)
+struct binary *binaries_find_or_add(struct binaries *binaries, struct identity identity,
+				    struct bytes path, u64 file_offset)
 {
 	struct binary_store *store = binaries->store;
 	struct bytes key = identity_bytes(&identity);
@@ -119,7 +114,7 @@ static struct binary *find_or_add(struct binaries *binaries, struct identity ide
 
 	struct binary *binary = table_find(&binaries->by_identity, hash, has_identity, &identity);
 
-	if (!binary && (binary = add_binary(binaries, &identity))) {
+	if (!binary && (binary = binaries_add(binaries, &identity))) {
 		binary->state->first_file_offset = file_offset;
 		if (!table_add(&binaries->by_identity, hash, binary))
 			binary = NULL;
@@ -130,8 +125,8 @@ static struct binary *find_or_add(struct binaries *binaries, struct identity ide
 
 struct binary *binaries_unmapped_module(struct binaries *binaries, struct bytes name)
 {
-	return find_or_add(binaries, (struct identity){.kind = BINARY_MODULE, .mode = MODE_KERNEL},
-			   name, 0);
+	return binaries_find_or_add(
+		binaries, (struct identity){.kind = BINARY_MODULE, .mode = MODE_KERNEL}, name, 0);
 }
 
 struct binary *binaries_unmapped(struct binaries *binaries, enum cpu_mode mode)
@@ -154,8 +149,8 @@ static bool list_build_id(struct binaries *binaries, const struct name *name, st
 	return listed && table_set(&binaries->build_ids, (uintptr_t)name, listed);
 }
 
-static struct error *add_build_id(struct binaries *binaries, struct bytes path,
-				  const struct build_id *recorded)
+struct error *binaries_list_build_id(struct binaries *binaries, struct bytes path,
+				     const struct build_id *recorded)
 {
 	struct binary_store *store = binaries->store;
 	struct build_id id = build_id_from(build_id_bytes(recorded));
@@ -182,7 +177,7 @@ static struct error *add_build_id(struct binaries *binaries, struct bytes path,
 
 struct error *binaries_add_build_id(struct binaries *binaries, const struct build_id_record *record)
 {
-	return add_build_id(binaries, record->path, &record->build_id);
+	return binaries_list_build_id(binaries, record->path, &record->build_id);
 }
 
 static struct build_id listed_build_id(const struct binaries *binaries, const struct name *name)
@@ -240,161 +235,18 @@ struct error *binaries_create(struct binary_store *store, const struct recording
 	binaries->store = store;
 	binaries->recording = recording;
 	pthread_mutex_init(&binaries->lazy_lock, NULL);
-	binaries->unknown =
-		find_or_add(binaries, (struct identity){.kind = BINARY_UNMAPPED, .mode = MODE_USER},
-			    bytes_of("[unknown]"), 0);
-	binaries->kernel =
-		find_or_add(binaries, (struct identity){.kind = BINARY_KERNEL, .mode = MODE_KERNEL},
-			    bytes_of(KERNEL_NAME), 0);
+	binaries->unknown = binaries_find_or_add(
+		binaries, (struct identity){.kind = BINARY_UNMAPPED, .mode = MODE_USER},
+		bytes_of("[unknown]"), 0);
+	binaries->kernel = binaries_find_or_add(
+		binaries, (struct identity){.kind = BINARY_KERNEL, .mode = MODE_KERNEL},
+		bytes_of(KERNEL_NAME), 0);
 	TRY_ALLOC(binaries->unknown && binaries->kernel);
 	TRY_ALLOC(simpleperf_index_build(&binaries->simpleperf, recording));
 	VECTOR_EACH(&recording->build_ids, listed)
 		if (listed->mode != MODE_GUEST_KERNEL && listed->mode != MODE_GUEST_USER)
-			TRY(add_build_id(binaries, bytes_of(listed->path), &listed->build_id));
+			TRY(binaries_list_build_id(binaries, bytes_of(listed->path),
+						   &listed->build_id));
 	*result = binaries;
 	return NULL;
-}
-
-/* Mappings. */
-
-/* The path is "[kernel.kallsyms]_text", or in early recordings "[kernel.kallsyms._text]". */
-static struct kernel_mapping describe_kernel(const struct mmap_record *mmap)
-{
-	static const char *const references[] = {"_text", "_stext", "_text]", "_stext]"};
-
-	for (size_t i = 0; i < COUNT_OF(references); i++)
-		if (bytes_end_with(mmap->path, references[i]))
-			return (struct kernel_mapping){references[i % 2], mmap->file_offset,
-						       add_saturating(mmap->start, mmap->length)};
-	return (struct kernel_mapping){0};
-}
-
-static struct error *place_kernel(struct binaries *binaries, const struct mmap_record *mmap,
-				  struct placement *result)
-{
-	TRY(add_build_id(binaries, bytes_of(KERNEL_NAME), &mmap->build_id));
-	pthread_mutex_lock(&binaries->store->lock);
-
-	struct binary *kernel = binaries->kernel;
-
-	if (!binaries->kernel_mapping.reference) {
-		binaries->kernel_mapping = describe_kernel(mmap);
-		/* What a search has concluded without this mapping is void. */
-		if (binaries->kernel_was_searched && binaries->kernel_mapping.reference)
-			kernel = add_binary(binaries, &kernel->state->identity);
-		if (kernel)
-			binaries->kernel = kernel;
-	}
-	pthread_mutex_unlock(&binaries->store->lock);
-	TRY_ALLOC(kernel);
-	*result = (struct placement){kernel, 0};
-	return NULL;
-}
-
-static struct error *place_in_kernel(struct binaries *binaries, enum cpu_mode mode,
-				     const struct mmap_record *mmap, struct placement *result)
-{
-	struct identity identity = {.start = mmap->start,
-				    .length = mmap->length,
-				    .build_id = build_id_from(build_id_bytes(&mmap->build_id)),
-				    .kind = BINARY_MODULE,
-				    .mode = (u8)mode};
-	struct bytes path = mmap->path;
-
-	/* With page table isolation, x86 kernels 4.15 to 4.19 map their entry code a second time.
-	 */
-	if (mode == MODE_KERNEL && bytes_equal(path, bytes_of("__entry_SYSCALL_64_trampoline"))) {
-		*result = (struct placement){binaries->kernel, mmap->file_offset - mmap->start};
-		return NULL;
-	}
-	if (bytes_start_with(path, "[guest.kernel"))
-		path = bytes_of("[guest.kernel.kallsyms]");
-	*result = (struct placement){find_or_add(binaries, identity, path, 0), 0};
-	TRY_ALLOC(result->binary);
-	return NULL;
-}
-
-static bool is_anonymous(struct bytes path)
-{
-	static const char *const prefixes[] = {"//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
-					       "[heap]", "[stack",    "[anon:"};
-
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (bytes_start_with(path, prefixes[i]))
-			return true;
-	return !path.size;
-}
-
-static struct error *place_in_process(struct binaries *binaries, enum cpu_mode mode,
-				      const struct mmap_record *mmap, struct placement *result)
-{
-	struct identity identity = {.mode = mode == MODE_GUEST_USER ? mode : MODE_USER};
-	struct bytes path = mmap->path;
-	char jit_map[32];
-
-	result->bias = 0;
-	if (mmap->extended && mmap->protection & SIMPLEPERF_JIT_CODE) {
-		identity.kind = BINARY_JIT;
-	} else if (is_anonymous(path) && mmap->executable) {
-		identity.kind = BINARY_JIT;
-		snprintf(jit_map, sizeof(jit_map), JIT_MAP_PREFIX "%d.map", mmap->pid);
-		path = bytes_of(jit_map);
-	} else if (bytes_equal(path, bytes_of("[vdso]"))) {
-		identity.kind = BINARY_VDSO;
-		identity.build_id = build_id_from(build_id_bytes(&mmap->build_id));
-		identity.in_32_bit_process = mmap->start <= UINT32_MAX;
-		result->bias = -mmap->start; /* old kernels record an address as its offset */
-	} else if (is_anonymous(path) || path.data[0] == '[') {
-		identity.kind = BINARY_ANONYMOUS;
-	} else {
-		identity.kind = BINARY_FILE;
-		identity.build_id = build_id_from(build_id_bytes(&mmap->build_id));
-		if (mmap->extended && !identity.build_id.size) {
-			identity.inode = mmap->inode;
-			identity.generation = mmap->inode_generation;
-			identity.major = mmap->major;
-			identity.minor = mmap->minor;
-		}
-		result->bias = mmap->file_offset - mmap->start;
-	}
-	result->binary = find_or_add(binaries, identity, path, mmap->file_offset);
-	TRY_ALLOC(result->binary);
-	return NULL;
-}
-
-static struct error *place_ksymbol(struct binaries *binaries, const struct ksymbol_record *ksymbol,
-				   struct placement *result)
-{
-	struct identity identity = {.start = ksymbol->start,
-				    .length = ksymbol->length,
-				    .kind = BINARY_KSYMBOL,
-				    .mode = MODE_KERNEL};
-
-	*result = (struct placement){find_or_add(binaries, identity, ksymbol->name, 0), 0};
-	TRY_ALLOC(result->binary);
-	return NULL;
-}
-
-void binaries_note_time(struct binaries *binaries, u64 time)
-{
-	if (!binaries->first_time)
-		binaries->first_time = time;
-}
-
-struct error *binaries_place(struct binaries *binaries, const struct record *record,
-			     struct placement *result)
-{
-	const struct mmap_record *mmap = &record->mmap;
-
-	binaries_note_time(binaries, record->time);
-	if (record->kind == RECORD_KSYMBOL)
-		return place_ksymbol(binaries, &record->ksymbol, result);
-	if (record->mode == MODE_GUEST_KERNEL)
-		return place_in_kernel(binaries, record->mode, mmap, result);
-	/* The earliest recorders gave the kernel's mappings no mode. */
-	if (record->mode != MODE_USER && is_kernel_path(mmap->path))
-		return place_kernel(binaries, mmap, result);
-	if (record->mode == MODE_KERNEL)
-		return place_in_kernel(binaries, record->mode, mmap, result);
-	return place_in_process(binaries, record->mode, mmap, result);
 }

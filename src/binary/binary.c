@@ -1,4 +1,5 @@
 /* From an address to its function. Once a symbol has been hit, no lock is taken for it. */
+#include "binary/binaries.h"
 #include "binary/demangle.h"
 #include "binary/search.h"
 

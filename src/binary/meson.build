@@ -6,6 +6,7 @@ sources += files(
   'elf_file.c',
   'elf_symbols.c',
   'files.c',
+  'place.c',
   'search.c',
   'simpleperf.c',
   'store.c',

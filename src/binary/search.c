@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "binary/binaries.h"
 #include "binary/elf_symbols.h"
 #include "binary/trust.h"
 

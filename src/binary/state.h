@@ -126,10 +126,6 @@ struct search {
 	struct text path; /* scratch */
 };
 
-struct search binaries_begin_search(struct binary *binary);
-/* The module "[name]" that only kallsyms knows of. NULL when memory runs out. */
-struct binary *binaries_unmapped_module(struct binaries *binaries, struct bytes name);
-
 /* Zeroed memory that lives as long as the store. A failure is remembered. */
 void *store_alloc(struct binary_store *store, size_t size);
 /* Remembers that memory ran out unless `ok`, which it returns. */
