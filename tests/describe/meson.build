@@ -1,1 +1,1 @@
-tests += []
+tests += ['counts', 'events', 'info', 'sections']
