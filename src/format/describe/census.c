@@ -1,5 +1,7 @@
 #include "format/describe/census.h"
 
+#include "format/stream.h"
+
 #define KERNEL_NAME "[kernel.kallsyms]"
 
 struct file_key {
@@ -65,106 +67,87 @@ static struct error *follow_events(struct census *census)
 	return NULL;
 }
 
-static void count_sample(struct census *census, const struct event *event, u64 period)
+static struct error *take_change(void *context, const struct record *record, size_t recording)
 {
-	struct event_census *totals = &census->events.items[event->index];
+	struct census *census = context;
+	const struct census_observer *observer = census->observer;
 
+	(void)recording;
+	if (record->kind == RECORD_MMAP)
+		TRY(add_file(census, record->mmap.path, record->mode, &record->mmap.build_id));
+	if (record->kind == RECORD_BUILD_ID)
+		TRY(add_file(census, record->build_id.path, record->mode,
+			     &record->build_id.build_id));
+	return observer ? observer->change(observer->context, record) : NULL;
+}
+
+static struct error *take_record(struct census *census, const struct record *record)
+{
+	const struct census_observer *observer = census->observer;
+	struct event_census *totals = &census->events.items[record->event->index];
+
+	if (record->kind == RECORD_LOST_SAMPLES)
+		totals->lost_samples = add_saturating(totals->lost_samples, record->lost);
+	if (record->kind != RECORD_SAMPLE)
+		return NULL;
 	totals->samples++;
-	totals->period = add_saturating(totals->period, period);
+	totals->period = add_saturating(totals->period, record->sample.period);
+	return observer ? observer->sample(observer->context, record) : NULL;
 }
 
-static struct error *count_reading(struct census *census, const struct record *record, u64 id,
-				   u64 value)
+static struct error *take_batches(struct census *census, struct stream *stream, struct batch *batch)
 {
-	const struct event *event = event_index_find(&census->index, id);
+	for (bool filled;;) {
+		TRY(stream_next(stream, batch, &filled));
+		TRY(follow_events(census));
+		if (!filled)
+			return NULL;
+		TRY(batch_list(batch));
+		VECTOR_EACH(&batch->refs, ref) {
+			struct record record;
 
-	if (!event)
-		return NULL;
-
-	/* An inherited counter is read for each thread apart. */
-	bool per_thread = attr_has(&event->attr, ATTR_INHERIT);
-	u64 key = hash_combine(hash_number(id), per_thread ? (u32)record->tid : 0);
-	u64 *previous = table_get(&census->readings, key);
-
-	if (!previous) {
-		previous = ARENA_NEW(&census->arena, u64);
-		TRY_ALLOC(previous && table_set(&census->readings, key, previous));
-	}
-	if (value != *previous)
-		count_sample(census, event, value > *previous ? value - *previous : value);
-	*previous = value;
-	return NULL;
-}
-
-static struct error *count_readings(struct census *census, const struct record *record)
-{
-	const struct words *words = &record->sample.counters;
-	u64 format = record->event->attr.read_format;
-	size_t times = (size_t) !!(format & READ_TIME_ENABLED) + !!(format & READ_TIME_RUNNING);
-	size_t step = format & READ_LOST ? 3 : 2;
-
-	TRY(event_index_update(&census->index, census->recording));
-	if (!(format & READ_GROUP))
-		return count_reading(census, record, words_at(words, 1 + times),
-				     words_at(words, 0));
-	for (size_t i = 1 + times; i + step <= words->count; i += step)
-		TRY(count_reading(census, record, words_at(words, i + 1), words_at(words, i)));
-	return NULL;
-}
-
-static struct error *count_for_event(struct census *census, const struct record *record)
-{
-	if (!record->event)
-		return NULL;
-	TRY(follow_events(census));
-	if (record->kind == RECORD_LOST_SAMPLES) {
-		u64 *lost = &census->events.items[record->event->index].lost_samples;
-
-		*lost = add_saturating(*lost, record->lost);
-	} else if (record->sample.fields & SAMPLE_READ &&
-		   record->event->attr.read_format & READ_ID) {
-		return count_readings(census, record);
-	} else {
-		count_sample(census, record->event, record->sample.period);
-	}
-	return NULL;
-}
-
-static struct error *visit(void *context, const struct record *record)
-{
-	switch (record->kind) {
-	case RECORD_MMAP:
-		return add_file(context, record->mmap.path, record->mode, &record->mmap.build_id);
-	case RECORD_BUILD_ID:
-		return add_file(context, record->build_id.path, record->mode,
-				&record->build_id.build_id);
-	default:
-		return count_for_event(context, record);
+			if (ref_decode(ref, &record) && record.event)
+				TRY(take_record(census, &record));
+		}
 	}
 }
 
-struct error *census_take(struct census *census, struct recording *recording, unsigned subjects)
+static struct error *take_records(struct census *census)
 {
-	u64 kinds = 0;
+	const struct stream_options options = {
+		.recordings = &census->recording,
+		.recording_count = 1,
+		.kinds = BIT(RECORD_SAMPLE) | BIT(RECORD_LOST_SAMPLES),
+		.apply = take_change,
+		.context = census,
+	};
+	struct stream *stream;
+	struct batch batch = {0};
 
-	*census = (struct census){.recording = recording};
-	if (subjects & CENSUS_EVENTS)
-		kinds |= BIT(RECORD_SAMPLE) | BIT(RECORD_LOST_SAMPLES);
-	if (subjects & CENSUS_FILES)
-		kinds |= BIT(RECORD_MMAP) | BIT(RECORD_BUILD_ID);
-	TRY(recording_each_record(recording, (u32)kinds, visit, census));
+	TRY(stream_create(&options, &stream));
+
+	struct error *error = take_batches(census, stream, &batch);
+
+	batch_free(stream, &batch);
+	stream_destroy(stream);
+	return error;
+}
+
+struct error *census_take(struct census *census, struct recording *recording,
+			  const struct census_observer *observer)
+{
+	*census = (struct census){.recording = recording, .observer = observer};
+	TRY(take_records(census));
 	VECTOR_EACH(&recording->build_ids, entry)
 		TRY(add_file(census, bytes_of(entry->path), entry->mode, &entry->build_id));
 	VECTOR_SORT(&census->files, compare_files);
-	return follow_events(census);
+	return NULL;
 }
 
 void census_free(struct census *census)
 {
 	VECTOR_FREE(&census->events);
 	VECTOR_FREE(&census->files);
-	event_index_free(&census->index);
 	table_free(&census->files_by_name);
-	table_free(&census->readings);
 	arena_free(&census->arena);
 }

@@ -1,7 +1,8 @@
 /* What one pass over the records finds out about each event and each mapped file. */
 #pragma once
 
-#include "format/describe/event_index.h"
+#include "base/table.h"
+#include "format/recording.h"
 
 struct event_census {
 	/* An event that its group's leader reads has a sample each time that it has advanced. */
@@ -16,19 +17,24 @@ struct census_file {
 	bool kernel; /* the kernel itself */
 };
 
+/* For a caller that wants more from the same pass. A sample comes after all changes before it. */
+struct census_observer {
+	struct error *(*change)(void *context, const struct record *record);
+	struct error *(*sample)(void *context, const struct record *record);
+	void *context;
+};
+
 struct census {
 	VECTOR(struct event_census) events; /* parallel to the recording's */
 	VECTOR(struct census_file *) files; /* those with a build id, by path */
 
 	struct recording *recording;
+	const struct census_observer *observer;
 	struct arena arena;
-	struct event_index index;
-	struct table files_by_name, readings;
+	struct table files_by_name;
 };
 
-enum { CENSUS_EVENTS = 1 << 0, CENSUS_FILES = 1 << 1 };
-
-/* Reads the records for the `subjects` asked for. Free the census even after an error. */
+/* Reads the records. `observer` may be NULL. Free the census even after an error. */
 MUST_CHECK struct error *census_take(struct census *census, struct recording *recording,
-				     unsigned subjects);
+				     const struct census_observer *observer);
 void census_free(struct census *census);

@@ -261,7 +261,7 @@ static struct error *read_record(void *context, const struct record *record)
 	if (!body.overrun)
 		return NULL;
 	return error_new(ERROR_FAILED, "%s: a %s record is shorter than its content says",
-			 reader->recording->path, perf_record_name(record->type));
+			 recording_label(reader->recording), perf_record_name(record->type));
 }
 
 struct error *counts_each_round(struct recording *recording,
@@ -286,7 +286,7 @@ struct error *counts_each_round(struct recording *recording,
 	arena_free(&reader.arena);
 	if (error || reader.rounds)
 		return error;
-	return error_new(ERROR_FAILED, "%s: %s", recording->path,
+	return error_new(ERROR_FAILED, "%s: %s", recording_label(recording),
 			 recording_holds_counts(recording)
 				 ? "it ends before its first round of counts is whole"
 				 : "it holds samples, not the counts of `perf stat record`");

@@ -1,4 +1,5 @@
 /* perf's `--header`. */
+#include "format/reader.h"
 #include "view/describe/describe.h"
 #include "view/describe/sections.h"
 
@@ -181,7 +182,8 @@ static struct error *print_section(struct text *text, const struct recording *re
 		text_line(text, view->label, section_string(&section));
 	else if (view->print && !empty)
 		view->print(text, recording, &section);
-	return empty ? NULL : section_check(&section, feature);
+	/* Damage to a string was noted when the recording was opened. */
+	return empty || view->label ? NULL : section_check(&section, feature);
 }
 
 static void print_layout(struct text *text, const struct recording *recording)
@@ -210,17 +212,17 @@ struct error *header_print(struct recording *recording, bool full, struct output
 {
 	static const char closing[] = "# ========\n#\n";
 	struct text *text = &output->text;
-	struct error *damage = NULL;
 
 	print_layout(text, recording);
 	if (recording->form == FORM_PIPE)
 		text_put(text, closing);
 	for (unsigned feature = 1; feature < COUNT_OF(views); feature++)
 		if (recording->features[feature].data)
-			damage = error_first(damage, print_section(text, recording, feature, full));
+			TRY(reader_tolerate(recording->reader,
+					    print_section(text, recording, feature, full)));
 	if (recording->form != FORM_PIPE) {
 		print_missing(text, recording);
 		text_put(text, closing);
 	}
-	return damage ? error_prefix(damage, "%s", recording->path) : NULL;
+	return NULL;
 }

@@ -52,7 +52,7 @@ static void sum_up(struct info *info)
 struct error *info_print(struct recording *recording, bool json, struct output *output)
 {
 	struct info info = {.recording = recording};
-	struct error *error = census_take(&info.census, recording, CENSUS_EVENTS | CENSUS_FILES);
+	struct error *error = census_take(&info.census, recording, NULL);
 
 	if (!error) {
 		sum_up(&info);

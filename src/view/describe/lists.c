@@ -18,24 +18,15 @@ static void print_event(struct text *text, const struct recording *recording,
 	}
 }
 
-/* A pipe may add and rename events anywhere among its records. */
-static struct error *read_to_end(struct recording *recording)
-{
-	struct census census;
-	struct error *error = census_take(&census, recording, 0);
-
-	census_free(&census);
-	return error;
-}
-
 struct error *evlist_print(struct recording *recording, const struct evlist_options *options,
 			   struct output *output)
 {
 	if (options->groups && (options->verbose || options->frequency))
 		return error_new(ERROR_USAGE,
 				 "--group cannot be combined with --verbose or --freq");
+	/* A pipe may add events anywhere among its records. */
 	if (recording->form == FORM_PIPE)
-		TRY(read_to_end(recording));
+		TRY(recording_each_record(recording, 0, NULL, NULL));
 	for (size_t first = 0, end; first < recording->events.count; first = end) {
 		end = options->groups ? group_end(recording, first) : first + 1;
 		if (end - first > 1)
@@ -59,7 +50,7 @@ static struct error *print_kernel_id(const struct census *census, struct text *t
 		return NULL;
 	}
 	return error_new(ERROR_FAILED, "%s: the kernel's build id was not recorded",
-			 census->recording->path);
+			 recording_label(census->recording));
 }
 
 static void print_build_ids(const struct census *census, struct text *text)
@@ -72,7 +63,7 @@ struct error *buildid_list_print(struct recording *recording,
 				 const struct buildid_list_options *options, struct output *output)
 {
 	struct census census;
-	struct error *error = census_take(&census, recording, CENSUS_FILES);
+	struct error *error = census_take(&census, recording, NULL);
 
 	if (!error && options->kernel)
 		error = print_kernel_id(&census, &output->text);
@@ -126,7 +117,7 @@ static void print_stats(struct text *text, const struct census *census)
 struct error *stats_print(struct recording *recording, struct output *output)
 {
 	struct census census;
-	struct error *error = census_take(&census, recording, CENSUS_EVENTS);
+	struct error *error = census_take(&census, recording, NULL);
 
 	if (!error)
 		print_stats(&output->text, &census);

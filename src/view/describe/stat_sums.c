@@ -8,7 +8,8 @@
 
 static struct error *lacks(const struct stat_sums *sums, const char *what)
 {
-	return error_new(ERROR_FAILED, "%s: it does not record %s", sums->recording->path, what);
+	return error_new(ERROR_FAILED, "%s: it does not record %s",
+			 recording_label(sums->recording), what);
 }
 
 static struct error *place_in_topology(const struct stat_sums *sums, size_t cpu, s32 *numbers)
@@ -77,23 +78,24 @@ static u64 kind_key(const struct stat_sum *sum, u32 type, u64 config)
 	return hash_combine(hash_combine(key, generic_pmu(attr)), attr->flags & EXCLUSIONS);
 }
 
-static struct error *find_sum(struct stat_sums *sums, const struct stat_unit *unit,
-			      const struct event *event, struct stat_sum **result)
+/* NULL when memory runs out. */
+static struct stat_sum *find_sum(struct stat_sums *sums, const struct stat_unit *unit,
+				 const struct event *event)
 {
 	struct stat_sum *sum = table_get(&sums->by_event, event_key(unit, event));
 
-	if (!sum) {
-		TRY_ALLOC(sum = ARENA_NEW(&sums->arena, struct stat_sum));
-		*sum = (struct stat_sum){unit, event};
+	if (sum)
+		return sum;
+	sum = arena_copy(&sums->arena, &(struct stat_sum){unit, event}, sizeof(*sum));
+	if (!sum)
+		return NULL;
 
-		u64 kind = kind_key(sum, event->attr.type, generic_config(&event->attr));
+	u64 kind = kind_key(sum, event->attr.type, generic_config(&event->attr));
+	bool filed = table_set(&sums->by_event, event_key(unit, event), sum) &&
+		     table_set(&sums->by_kind, kind, sum) &&
+		     table_set(&sums->counted_events, event->index, sum);
 
-		TRY_ALLOC(table_set(&sums->by_event, event_key(unit, event), sum) &&
-			  table_set(&sums->by_kind, kind, sum) &&
-			  table_set(&sums->counted_events, event->index, sum));
-	}
-	*result = sum;
-	return NULL;
+	return filed ? sum : NULL;
 }
 
 /* What the counter would have reached if it had run all the time. */
@@ -114,7 +116,7 @@ static struct error *add_count(struct stat_sums *sums, const struct count *count
 	struct stat_sum *sum;
 
 	TRY(find_unit(sums, count, &unit));
-	TRY(find_sum(sums, unit, count->event, &sum));
+	TRY_ALLOC(sum = find_sum(sums, unit, count->event));
 	sum->parts++;
 	sum->reading.value =
 		add_saturating(sum->reading.value, scaled ? scaled_up(part) : part->value);
