@@ -46,14 +46,13 @@ static struct error *add_file(struct census *census, struct bytes path, enum cpu
 	file->build_id = *build_id;
 	file->kernel = is_kernel(file->path, mode);
 	TRY_ALLOC(table_add(&census->files_by_name, hash, file) &&
-		  VECTOR_PUSH(&census->files, file));
+		  VECTOR_PUSH(&census->files, *file));
 	return NULL;
 }
 
-static int compare_files(const void *a, const void *b)
+int census_file_compare(const void *a, const void *b)
 {
-	const struct census_file *left = *(struct census_file *const *)a;
-	const struct census_file *right = *(struct census_file *const *)b;
+	const struct census_file *left = a, *right = b;
 	int order = strcmp(left->path, right->path);
 
 	return order ? order : memcmp(&left->build_id, &right->build_id, sizeof(left->build_id));
@@ -67,7 +66,8 @@ static struct error *follow_events(struct census *census)
 	return NULL;
 }
 
-static struct error *take_change(void *context, const struct record *record, size_t recording)
+static struct error *take_change(void *context, size_t recording, const struct record *record,
+				 u64 epoch)
 {
 	struct census *census = context;
 	const struct census_observer *observer = census->observer;
@@ -78,10 +78,10 @@ static struct error *take_change(void *context, const struct record *record, siz
 	if (record->kind == RECORD_BUILD_ID)
 		TRY(add_file(census, record->build_id.path, record->mode,
 			     &record->build_id.build_id));
-	return observer ? observer->change(observer->context, record) : NULL;
+	return observer ? observer->change(observer->context, record, epoch) : NULL;
 }
 
-static struct error *take_record(struct census *census, const struct record *record)
+static struct error *take_record(struct census *census, const struct record *record, u64 epoch)
 {
 	const struct census_observer *observer = census->observer;
 	struct event_census *totals = &census->events.items[record->event->index];
@@ -92,7 +92,7 @@ static struct error *take_record(struct census *census, const struct record *rec
 		return NULL;
 	totals->samples++;
 	totals->period = add_saturating(totals->period, record->sample.period);
-	return observer ? observer->sample(observer->context, record) : NULL;
+	return observer ? observer->sample(observer->context, record, epoch) : NULL;
 }
 
 static struct error *take_batches(struct census *census, struct stream *stream, struct batch *batch)
@@ -107,7 +107,7 @@ static struct error *take_batches(struct census *census, struct stream *stream, 
 			struct record record;
 
 			if (ref_decode(ref, &record) && record.event)
-				TRY(take_record(census, &record));
+				TRY(take_record(census, &record, batch->epoch));
 		}
 	}
 }
@@ -140,7 +140,7 @@ struct error *census_take(struct census *census, struct recording *recording,
 	TRY(take_records(census));
 	VECTOR_EACH(&recording->build_ids, entry)
 		TRY(add_file(census, bytes_of(entry->path), entry->mode, &entry->build_id));
-	VECTOR_SORT(&census->files, compare_files);
+	VECTOR_SORT(&census->files, census_file_compare);
 	return NULL;
 }
 

@@ -17,16 +17,19 @@ struct census_file {
 	bool kernel; /* the kernel itself */
 };
 
-/* For a caller that wants more from the same pass. A sample comes after all changes before it. */
+/* For qsort: by path, and then by id. */
+int census_file_compare(const void *a, const void *b);
+
+/* For a caller that wants more from the same pass. See format/stream.h for the epochs. */
 struct census_observer {
-	struct error *(*change)(void *context, const struct record *record);
-	struct error *(*sample)(void *context, const struct record *record);
+	struct error *(*change)(void *context, const struct record *record, u64 epoch);
+	struct error *(*sample)(void *context, const struct record *record, u64 epoch);
 	void *context;
 };
 
 struct census {
 	VECTOR(struct event_census) events; /* parallel to the recording's */
-	VECTOR(struct census_file *) files; /* those with a build id, by path */
+	VECTOR(struct census_file) files;   /* those with a build id, by path */
 
 	struct recording *recording;
 	const struct census_observer *observer;

@@ -117,9 +117,9 @@ static void write_build_ids(struct json *json, const struct census *census)
 	json_begin_array(json, "build_ids");
 	VECTOR_EACH(&census->files, file) {
 		digits.length = 0;
-		text_build_id(&digits, &(*file)->build_id);
+		text_build_id(&digits, &file->build_id);
 		json_begin_object(json, NULL);
-		json_string(json, "path", (*file)->path);
+		json_string(json, "path", file->path);
 		json_string(json, "build_id", text_string(&digits));
 		json_end_object(json);
 	}

@@ -235,7 +235,7 @@ static void print_build_ids(struct text *text, const struct census *census)
 		text_put(text, "\nBuild ids\n");
 	VECTOR_EACH(&census->files, file) {
 		text_put(text, "  ");
-		text_file(text, *file);
+		text_file(text, file);
 	}
 }
 

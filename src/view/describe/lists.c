@@ -1,4 +1,4 @@
-/* The plain lists: `evlist`, `buildid-list` and `report --stats`. */
+/* The plain lists: `evlist` and `report --stats`. */
 #include "format/describe/census.h"
 #include "format/perf/types.h"
 #include "view/describe/describe.h"
@@ -38,39 +38,6 @@ struct error *evlist_print(struct recording *recording, const struct evlist_opti
 		TRY(output_drain(output));
 	}
 	return NULL;
-}
-
-static struct error *print_kernel_id(const struct census *census, struct text *text)
-{
-	VECTOR_EACH(&census->files, file) {
-		if (!(*file)->kernel)
-			continue;
-		text_build_id(text, &(*file)->build_id);
-		text_char(text, '\n');
-		return NULL;
-	}
-	return error_new(ERROR_FAILED, "%s: the kernel's build id was not recorded",
-			 recording_label(census->recording));
-}
-
-static void print_build_ids(const struct census *census, struct text *text)
-{
-	VECTOR_EACH(&census->files, file)
-		text_file(text, *file);
-}
-
-struct error *buildid_list_print(struct recording *recording,
-				 const struct buildid_list_options *options, struct output *output)
-{
-	struct census census;
-	struct error *error = census_take(&census, recording, NULL);
-
-	if (!error && options->kernel)
-		error = print_kernel_id(&census, &output->text);
-	else if (!error)
-		print_build_ids(&census, &output->text);
-	census_free(&census);
-	return error;
 }
 
 /* Nothing for a count of 0; no share without a `total`. */

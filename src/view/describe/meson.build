@@ -1,5 +1,6 @@
 sources += files(
   'attr_text.c',
+  'buildid_list.c',
   'header.c',
   'info.c',
   'info_json.c',
