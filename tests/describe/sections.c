@@ -43,7 +43,7 @@ TEST(the_header_has_every_line_that_the_recording_machine_printed)
 {
 	for (size_t i = 0; i < COUNT_OF(machines); i++) {
 		const char *data = fixture(formatted("%s/flat.data", machines[i]));
-		const char *ours = OUTPUT(ANYPERF("report", "--header-only", "-I", "-i", data));
+		const char *ours = OUTPUT(ANYPERF("report", "--header-only", "-i", data));
 		char *theirs = formatted(
 			"%s", read_text(fixture(formatted("%s/flat.header.txt", machines[i]))));
 
