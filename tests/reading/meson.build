@@ -1,1 +1,2 @@
-tests += []
+helpers += files('story.c')
+tests += ['damage', 'inputs', 'layouts', 'mutations', 'order', 'real', 'samples']
