@@ -177,9 +177,21 @@ static bool add_end(struct symbols *symbols, u64 address)
 	return symbols_add(symbols, address, 1, NULL, 0);
 }
 
+/* On x86, every function follows its padding, "__pfx_NAME": half of the list's text. */
+static const char *keep_name(struct symbols *symbols, struct bytes name)
+{
+	static const char padding[] = "__pfx_";
+	const char *before = symbols->count ? VECTOR_LAST(symbols).name : NULL;
+
+	if (before && strncmp(before, padding, strlen(padding)) == 0 &&
+	    bytes_equal(bytes_of(before + strlen(padding)), name))
+		return before + strlen(padding);
+	return arena_string(&symbols->arena, name);
+}
+
 static bool add_name(struct symbols *symbols, u64 address, struct bytes name)
 {
-	const char *copy = arena_string(&symbols->arena, name);
+	const char *copy = keep_name(symbols, name);
 	u32 rank = marks_a_start(name) ? RANK_NOT_WEAK : RANK_TYPED;
 
 	/* Of a function's aliases, perf shows the last. */
