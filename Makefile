@@ -18,7 +18,7 @@ OPTIONS_build-sanitize = -Dtests=enabled -Db_lto=false -Ddebug=true -Doptimizati
 .NOTPARALLEL:
 
 all: build/build.ninja
-	@ninja -C build
+	@ninja -C build anyperf
 
 %/build.ninja:
 	meson setup $* $(OPTIONS_$*) || { echo "scripts/install-packages installs what is missing"; false; }
