@@ -105,7 +105,7 @@ TEST(intervals_show_what_changed)
 				      "0.200000000 100 cycles\n"
 				      "0.200000000 150 instructions # 1.50 insn per cycle");
 	assert_contains(squeezed(OUTPUT(ANYPERF("script"))),
-			"-1 -1 200 2000000 2000000 200000000 instructions");
+			"-1 -1 150 1000000 1000000 200000000 instructions");
 }
 
 /* Two processors in each of two sockets; the first two share a core. */

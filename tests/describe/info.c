@@ -136,3 +136,24 @@ TEST(buildid_list_finds_the_sampled_files_in_the_mappings)
 	assert_text(OUTPUT(ANYPERF("buildid-list", "--with-hits")), ID_A " /bin/app\n");
 	assert_status(ANYPERF("buildid-list", "-k"), 1);
 }
+
+TEST(hits_follow_forks_and_call_chains)
+{
+	struct fake *fake = FAKE(.word_size = 8);
+
+	FAKE_EVENT(fake, .name = "cycles",
+		   .sample_type = FAKE_USUAL_FIELDS | PERF_SAMPLE_CALLCHAIN);
+	fake_build_id(fake, "/bin/app", ID_A, false);
+	fake_build_id(fake, "/lib/idle.so", ID_B, false);
+	FAKE_MMAP(fake, .pid = 7, .time = 1, .start = 0x1000, .size = 0x1000, .path = "/bin/app");
+	FAKE_MMAP(fake, .pid = 7, .time = 1, .start = 0x3000, .size = 0x1000,
+		  .path = "/lib/no-id.so");
+	FAKE_FORK(fake, .pid = 8, .time = 2, .parent_pid = 7);
+	FAKE_MMAP(fake, .pid = 7, .time = 3, .start = 0x3000, .size = 0x1000,
+		  .path = "/lib/idle.so");
+	FAKE_SAMPLE(fake, .pid = 8, .time = 4, .ip = 0x3010,
+		    .chain = LIST(PERF_CONTEXT_USER, 0x3010, 0x1010, 0x9000));
+	fake_save(fake, "perf.data");
+	assert_text(OUTPUT(ANYPERF("buildid-list")), ID_A " /bin/app\n" ID_B " /lib/idle.so\n");
+	assert_squeezed(OUTPUT(ANYPERF("buildid-list", "-H")), ID_A " /bin/app\n/lib/no-id.so\n");
+}

@@ -163,7 +163,9 @@ static u64 advance(u64 now, u64 before)
 	return now - MIN(now, before);
 }
 
-static struct error *find_change(struct count_reader *reader, struct count *count, u64 key)
+static struct error *find_change(struct count_reader *reader, u64 key,
+				 const struct counter_reading *total,
+				 struct counter_reading *change)
 {
 	struct counter_reading *previous = table_get(&reader->previous, key);
 
@@ -171,25 +173,26 @@ static struct error *find_change(struct count_reader *reader, struct count *coun
 		previous = ARENA_NEW(&reader->arena, struct counter_reading);
 		TRY_ALLOC(previous && table_set(&reader->previous, key, previous));
 	}
-	count->change = (struct counter_reading){
-		.value = advance(count->total.value, previous->value),
-		.enabled = advance(count->total.enabled, previous->enabled),
-		.running = advance(count->total.running, previous->running),
+	*change = (struct counter_reading){
+		.value = advance(total->value, previous->value),
+		.enabled = advance(total->enabled, previous->enabled),
+		.running = advance(total->running, previous->running),
 	};
-	*previous = count->total;
+	*previous = *total;
 	return NULL;
 }
 
 static struct error *read_count(struct count_reader *reader, struct cursor *body)
 {
 	struct count count = {.tid = -1, .comm = ""};
+	struct counter_reading total;
 	u64 id = cursor_u64(body);
 	u32 cpu = cursor_u32(body);
 	u32 thread = cursor_u32(body);
 
-	count.total.value = cursor_u64(body);
-	count.total.enabled = cursor_u64(body);
-	count.total.running = cursor_u64(body);
+	total.value = cursor_u64(body);
+	total.enabled = cursor_u64(body);
+	total.running = cursor_u64(body);
 	TRY(event_index_update(&reader->index, reader->recording));
 	count.event = event_index_find(&reader->index, id);
 	if (!count.event || body->overrun)
@@ -199,7 +202,8 @@ static struct error *read_count(struct count_reader *reader, struct cursor *body
 		count.tid = reader->threads.items[thread].tid;
 		count.comm = reader->threads.items[thread].comm;
 	}
-	TRY(find_change(reader, &count, hash_combine(hash_number(id), (u64)cpu << 32 | thread)));
+	TRY(find_change(reader, hash_combine(hash_number(id), (u64)cpu << 32 | thread), &total,
+			&count.change));
 	TRY_ALLOC(VECTOR_PUSH(&reader->round.counts, count));
 	return NULL;
 }

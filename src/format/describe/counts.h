@@ -22,10 +22,10 @@ struct counter_reading {
 /* One event on one processor or in one thread. */
 struct count {
 	const struct event *event;
-	s32 cpu;	  /* -1: any */
-	s32 tid;	  /* -1: any */
-	const char *comm; /* "" if not recorded; not escaped */
-	struct counter_reading total, change;
+	s32 cpu;		       /* -1: any */
+	s32 tid;		       /* -1: any */
+	const char *comm;	       /* "" if not recorded; not escaped */
+	struct counter_reading change; /* since the round before */
 };
 
 struct count_round {

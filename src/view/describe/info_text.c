@@ -129,7 +129,8 @@ static void print_totals(struct text *text, const struct info *info)
 	else
 		text_printf(text, "%" PRIu64 "\n", totals->samples);
 	count_row(text, "lost samples", totals->lost_samples, "");
-	count_row(text, "lost records", totals->lost_records, "");
+	if (totals->lost_records != totals->lost_samples)
+		count_row(text, "lost records", totals->lost_records, "");
 	count_row(text, "throttled", info->throttles, info->throttles == 1 ? " time" : " times");
 	if (totals->aux_bytes) {
 		label(text, "AUX trace");

@@ -56,7 +56,12 @@ static void print_types(struct text *text, const struct recording *recording)
 	const u64 *counts = recording->totals.by_type;
 	u64 total = record_count(recording), unknown = 0;
 
-	text_printf(text, "\nAggregated stats:\n%20s events: %10" PRIu64 "\n", "TOTAL", total);
+	text_put(text, "\nAggregated stats:");
+	if (recording->totals.aux_bytes)
+		text_put(
+			text,
+			" (excludes AUX area (e.g. instruction trace) decoded / synthesized events)");
+	text_printf(text, "\n%20s events: %10" PRIu64 "\n", "TOTAL", total);
 	for (u32 type = 0; type < COUNTED_RECORD_TYPES; type++) {
 		if (perf_record_name(type))
 			print_count(text, perf_record_name(type), counts[type], total);

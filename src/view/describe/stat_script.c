@@ -1,4 +1,4 @@
-/* `script` on counts: each counter's running total, round by round. */
+/* `script` on counts: what each counter has counted in each round. */
 #include "view/describe/describe.h"
 #include "view/describe/words.h"
 
@@ -13,8 +13,8 @@ static struct error *print_count(struct output *output, const struct count *coun
 	text_printf(&output->text,
 		    "%3" PRId32 " %8" PRId32 " %15" PRIu64 " %15" PRIu64 " %15" PRIu64 " %15" PRIu64
 		    " ",
-		    count->cpu, count->tid, count->total.value, count->total.enabled,
-		    count->total.running, time);
+		    count->cpu, count->tid, count->change.value, count->change.enabled,
+		    count->change.running, time);
 	text_escaped_string(&output->text, count->event->name);
 	text_char(&output->text, '\n');
 	return output_drain(output);
