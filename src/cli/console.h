@@ -22,7 +22,7 @@ struct console {
 
 void console_init(struct console *console);
 /* For session_options.progress, with the console as its context. */
-void console_progress(void *console, u64 bytes_done, u64 total);
+void console_progress(void *context, u64 bytes_done, u64 total);
 /* Call it once, before the first output and as late as possible: it starts the pager. */
 MUST_CHECK struct error *console_begin_output(struct console *console);
 /* Keeps an error for the end, so that the command can go on. Consumes it. */

@@ -61,8 +61,8 @@ static struct error *settle_paths(struct common_arguments *arguments)
 		TRY_ALLOC(VECTOR_PUSH(paths, piped ? "-" : "perf.data"));
 	}
 	VECTOR_EACH(paths, path) {
-		TRY(check_is_not_output(*path, &output));
 		from_standard_input += is_standard_input(*path);
+		TRY(check_is_not_output(*path, &output));
 	}
 	if (from_standard_input > 1)
 		return error_new(ERROR_USAGE, "standard input can be read only once");

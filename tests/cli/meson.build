@@ -1,1 +1,2 @@
-tests += []
+tests += ['files', 'terminal', 'usage']
+helpers += files('simple.c')

@@ -1,1 +1,2 @@
-tests += []
+tests += ['graphs', 'json', 'properties', 'real', 'tables']
+helpers += files('scene.c')

@@ -145,7 +145,7 @@ static struct row_rules rules_for(const struct report *report, const struct shee
 
 static struct error *fill(struct report *report, struct session *session)
 {
-	struct graph_style style;
+	struct graph_style style = {0};
 
 	TRY(parse_options(report, &style));
 
