@@ -14,8 +14,7 @@ struct descent {
 /* A branch whose trails have not been followed yet. */
 struct fork_arm {
 	struct branch branch;
-	struct trail *trails;
-	size_t count;
+	size_t count; /* of its trails, which are the graph's last when its turn comes */
 };
 
 struct sorted_trail {
@@ -31,11 +30,6 @@ u64 graph_least_period(const struct graph_style *style, u64 whole)
 		return whole;
 	/* perf rounds up for fractal graphs and down for the others. */
 	return (u64)least + (style->form == GRAPH_FRACTAL && (double)(u64)least < least);
-}
-
-static bool reads_alike(const struct function *a, const struct function *b)
-{
-	return a == b || (a->name == b->name && a->binary->short_name == b->binary->short_name);
 }
 
 static bool has_identity(const void *item, const void *identity)
@@ -58,32 +52,34 @@ static struct descent *add_frame(struct graph *graph, const struct function *fun
 	return table_set(&graph->frames_by_function, (uintptr_t)function, frame) ? frame : NULL;
 }
 
-static bool has_ended(struct trail trail)
+/* Weighs a trail by its next frame. One that has ended is the branch's own. */
+static struct error *weigh_trail(struct graph *graph, struct trail trail, struct branch *branch)
 {
-	return (u32)trail.position >= trail.tally->depth;
+	const struct function *function = frame_at(trail.first->tally, trail.level);
+
+	if (!function) {
+		share_add(&branch->own, trail_weight(trail));
+		return NULL;
+	}
+
+	struct descent *frame = table_get(&graph->frames_by_function, (uintptr_t)function);
+
+	if (unlikely(!frame))
+		TRY_ALLOC(frame = add_frame(graph, function));
+	if (!frame->trail_count++)
+		TRY_ALLOC(VECTOR_PUSH(&graph->forking, frame));
+	share_add(&frame->weight, trail_weight(trail));
+	TRY_ALLOC(VECTOR_PUSH(&graph->sorting, (struct sorted_trail){trail, frame}));
+	return NULL;
 }
 
-/* Weighs the arm's trails by their next frame. Those that have ended are the branch's own. */
-static struct error *weigh_trails(struct graph *graph, struct fork_arm *arm)
+/* Takes the arm's trails off the graph's, and splits them by their next frame. */
+static struct error *take_trails(struct graph *graph, struct fork_arm *arm)
 {
 	graph->forking.count = graph->sorting.count = 0;
-	TRY_ALLOC(VECTOR_RESERVE(&graph->sorting, arm->count));
-	for (const struct trail *trail = arm->trails; trail < arm->trails + arm->count; trail++) {
-		if (has_ended(*trail)) {
-			share_add(&arm->branch.own, trail->tally->weight);
-			continue;
-		}
-
-		const struct function *function = trail->tally->stack[trail->position];
-		struct descent *frame = table_get(&graph->frames_by_function, (uintptr_t)function);
-
-		if (unlikely(!frame))
-			TRY_ALLOC(frame = add_frame(graph, function));
-		if (!frame->trail_count++)
-			TRY_ALLOC(VECTOR_PUSH(&graph->forking, frame));
-		share_add(&frame->weight, trail->tally->weight);
-		graph->sorting.items[graph->sorting.count++] = (struct sorted_trail){*trail, frame};
-	}
+	for (size_t i = 0; i < arm->count; i++)
+		for (struct trail rest = graph->trails.items[--graph->trails.count]; rest.count;)
+			TRY(weigh_trail(graph, trail_split(&rest), &arm->branch));
 	return NULL;
 }
 
@@ -115,16 +111,18 @@ static size_t choose_frames(struct graph *graph, u64 least_period)
 	return graph_style_is_tree(style) && style->limit ? MIN(shown, style->limit) : shown;
 }
 
-/* Leaves the trails of each shown frame side by side, just before its `next_place`. */
-static void sort_trails(struct graph *graph, struct trail *trails, size_t shown)
+/* Puts back the trails of the shown frames, side by side, and the heaviest frame's last. */
+static struct error *return_trails(struct graph *graph, size_t shown)
 {
-	for (size_t i = 0; i < shown; i++) {
-		graph->forking.items[i]->next_place = trails;
-		trails += graph->forking.items[i]->trail_count;
+	TRY_ALLOC(VECTOR_RESERVE(&graph->trails, graph->sorting.count));
+	while (shown--) {
+		graph->forking.items[shown]->next_place = graph->trails.items + graph->trails.count;
+		graph->trails.count += graph->forking.items[shown]->trail_count;
 	}
 	VECTOR_EACH(&graph->sorting, sorted)
 		if (sorted->frame->next_place)
 			*sorted->frame->next_place++ = sorted->trail;
+	return NULL;
 }
 
 static struct weight weight_less(struct weight whole, struct weight part)
@@ -149,8 +147,7 @@ static struct error *queue_arms(struct graph *graph, struct branch branch, size_
 	}
 	while (shown--) {
 		const struct descent *frame = graph->forking.items[shown];
-		struct fork_arm arm = {branch, frame->next_place - frame->trail_count,
-				       frame->trail_count};
+		struct fork_arm arm = {branch, frame->trail_count};
 
 		arm.branch.total = frame->weight;
 		TRY_ALLOC(VECTOR_PUSH(&graph->pending, arm));
@@ -162,7 +159,7 @@ static struct error *queue_arms(struct graph *graph, struct branch branch, size_
 /* Splits the trails where the branch number `parent`, or else the whole graph, forks. */
 static struct error *fork_at(struct graph *graph, struct fork_arm *arm, size_t parent)
 {
-	TRY(weigh_trails(graph, arm));
+	TRY(take_trails(graph, arm));
 
 	bool fractal = graph->style.form == GRAPH_FRACTAL;
 	struct weight onward = weight_less(arm->branch.total, arm->branch.own);
@@ -179,52 +176,60 @@ static struct error *fork_at(struct graph *graph, struct fork_arm *arm, size_t p
 
 	if (parent == NO_PARENT)
 		graph->has_trunk = shown == 1 && graph->forking.count == 1;
-	sort_trails(graph, arm->trails, shown);
+	TRY(return_trails(graph, shown));
 	TRY(queue_arms(graph, below, shown, whole));
 	VECTOR_EACH(&graph->forking, frame)
 		**frame = (struct descent){(*frame)->identity};
 	return NULL;
 }
 
-static u32 frames_left(struct trail trail, s32 step)
+/* How far the trail reads like the branch, at most. Its ends speak for the stacks between them. */
+static u32 count_alike(const struct graph *graph, const struct branch *branch, struct trail trail)
 {
-	return step < 0 ? (u32)trail.position + 1 : trail.tally->depth - (u32)trail.position;
+	const struct tally *first = trail.first->tally, *last = trail.first[trail.count - 1].tally;
+	u32 length = 1;
+
+	for (; length < branch->length; length++) {
+		const struct function *function = branch_frame(graph, branch, length);
+		s32 level = trail.level + graph_step(graph) * (s32)length;
+
+		if (!function || !reads_alike(function, frame_at(first, level)) ||
+		    !reads_alike(function, frame_at(last, level)))
+			break;
+	}
+	return length;
 }
 
 /* Moves the arm's trails past the frames that they all share, which make its branch. */
-static void follow(struct fork_arm *arm, s32 step)
+static void follow(struct graph *graph, struct fork_arm *arm)
 {
-	const struct trail first = arm->trails[0];
-	u32 length = frames_left(first, step);
+	struct trail *trails = graph->trails.items + graph->trails.count - arm->count;
+	struct branch *branch = &arm->branch;
 
-	for (size_t i = 1; i < arm->count && length > 1; i++) {
-		const struct trail other = arm->trails[i];
-		u32 most = MIN(length, frames_left(other, step));
-
-		for (length = 1; length < most; length++)
-			if (!reads_alike(first.tally->stack[first.position + step * (s32)length],
-					 other.tally->stack[other.position + step * (s32)length]))
-				break;
-	}
+	branch->tally = trails->first->tally;
+	branch->level = trails->level;
+	branch->length = branch->tally->depth;
+	for (size_t i = 0; i < arm->count && branch->length > 1; i++)
+		branch->length = count_alike(graph, branch, trails[i]);
 	for (size_t i = 0; i < arm->count; i++)
-		arm->trails[i].position += step * (s32)length;
-	arm->branch.start = first;
-	arm->branch.length = length;
+		trails[i].level += graph_step(graph) * (s32)branch->length;
 }
 
-struct error *graph_build(struct graph *graph, struct trail *trails, size_t count, u64 event_period)
+struct error *graph_build(struct graph *graph, const struct trails *trails, u64 event_period)
 {
-	struct fork_arm arm = {.trails = trails, .count = count};
+	struct fork_arm arm = {.count = trails->count};
 
-	for (size_t i = 0; i < count; i++)
-		share_add(&arm.branch.total, trails[i].tally->weight);
+	VECTOR_EACH(trails, trail) {
+		share_add(&arm.branch.total, trail_weight(*trail));
+		TRY_ALLOC(VECTOR_PUSH(&graph->trails, *trail));
+	}
 	graph->event_period = event_period;
 	graph->branches.count = 0;
 	TRY(fork_at(graph, &arm, NO_PARENT));
 	while (graph->pending.count) {
 		arm = graph->pending.items[--graph->pending.count];
 		if (arm.count) {
-			follow(&arm, graph_step(graph));
+			follow(graph, &arm);
 			TRY(fork_at(graph, &arm, graph->branches.count));
 		}
 		TRY_ALLOC(VECTOR_PUSH(&graph->branches, arm.branch));
@@ -236,6 +241,7 @@ void graph_free(struct graph *graph)
 {
 	VECTOR_FREE(&graph->branches);
 	VECTOR_FREE(&graph->pending);
+	VECTOR_FREE(&graph->trails);
 	VECTOR_FREE(&graph->forking);
 	VECTOR_FREE(&graph->sorting);
 	table_free(&graph->frames_by_function);

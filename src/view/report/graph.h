@@ -6,20 +6,15 @@
 
 #include "base/output.h"
 #include "base/table.h"
-#include "profile/profile.h"
 #include "view/report/graph_style.h"
-
-/* A stack, to be followed from one frame on in the graph's order. */
-struct trail {
-	const struct tally *tally;
-	s32 position; /* in the tally's stack; outside it once the trail has ended */
-};
+#include "view/report/trail.h"
 
 #define NO_PARENT SIZE_MAX
 
 /* A run of frames without a fork. */
 struct branch {
-	struct trail start;
+	const struct tally *tally; /* one that has these frames */
+	s32 level;		   /* of the first of them in it */
 	u32 length; /* 0: it stands for all that a fractal graph leaves out at this fork */
 	u32 depth;  /* how many branches lie above */
 	size_t parent;
@@ -37,6 +32,7 @@ struct graph {
 
 	u64 event_period;
 	VECTOR(struct fork_arm) pending;
+	struct trails trails; /* those of the pending arms, in the same order */
 	VECTOR(struct descent *) forking;
 	VECTOR(struct sorted_trail) sorting;
 	struct table frames_by_function, frames_by_name;
@@ -46,21 +42,20 @@ struct graph {
 /* The least period that a stack needs to be shown, where the threshold is a share of `whole`. */
 u64 graph_least_period(const struct graph_style *style, u64 whole);
 
-/* Uses the trails up. */
-MUST_CHECK struct error *graph_build(struct graph *graph, struct trail *trails, size_t count,
+MUST_CHECK struct error *graph_build(struct graph *graph, const struct trails *trails,
 				     u64 event_period);
 void graph_free(struct graph *graph);
 
 /* Which way a trail moves through its stack. */
 static inline s32 graph_step(const struct graph *graph)
 {
-	return graph->style.order == ORDER_CALLER ? -1 : 1;
+	return graph->style.order == ORDER_CALLER ? 1 : -1;
 }
 
 static inline const struct function *branch_frame(const struct graph *graph,
 						  const struct branch *branch, u32 index)
 {
-	return branch->start.tally->stack[branch->start.position + graph_step(graph) * (s32)index];
+	return frame_at(branch->tally, branch->level + graph_step(graph) * (s32)index);
 }
 
 /* Draws it as perf does. A trunk that begins with `implied`, which may be NULL, leaves it out. */

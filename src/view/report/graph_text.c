@@ -117,7 +117,7 @@ static struct error *find_ends(const struct graph *graph, struct branch_list *en
 	return NULL;
 }
 
-/* The branch and all above it, as one. Its own trail has come the whole way. */
+/* The branch and all above it, as one. Its own tally has come the whole way. */
 static struct branch whole_stack(const struct graph *graph, const struct branch *end)
 {
 	struct branch stack = *end;
@@ -125,7 +125,7 @@ static struct branch whole_stack(const struct graph *graph, const struct branch 
 	while (stack.parent != NO_PARENT) {
 		const struct branch *above = &graph->branches.items[stack.parent];
 
-		stack.start.position -= graph_step(graph) * (s32)above->length;
+		stack.level -= graph_step(graph) * (s32)above->length;
 		stack.length += above->length;
 		stack.parent = above->parent;
 	}

@@ -9,4 +9,5 @@ sources += files(
   'rows.c',
   'share.c',
   'task_names.c',
+  'trail.c',
 )

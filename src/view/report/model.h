@@ -16,7 +16,7 @@ struct report {
 	struct arena arena;
 };
 
-/* Makes `report->graph` that of a row with trails. It can be done once for each row. */
+/* Makes `report->graph` that of a row that has one. */
 MUST_CHECK struct error *report_build_graph(struct report *report, const struct sheet *sheet,
 					    const struct row *row);
 

@@ -204,7 +204,7 @@ struct error *report_build_graph(struct report *report, const struct sheet *shee
 				 const struct row *row)
 {
 	report->graph.style = sheet->rules.graph;
-	return graph_build(&report->graph, row->trails, row->trail_count, sheet->all.period);
+	return graph_build(&report->graph, &row->trails, sheet->all.period);
 }
 
 struct error *report_print(struct report *report, struct output *output)

@@ -76,7 +76,7 @@ static struct error *begin_row(struct printer *printer, const struct row *row)
 	put_share(printer, "self", row->self);
 	if (printer->sheet->rules.children)
 		put_share(printer, "children", row->total);
-	if (row->trails)
+	if (row->has_graph)
 		TRY(put_graph(printer, row));
 	return output_drain(printer->output);
 }

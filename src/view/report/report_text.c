@@ -283,7 +283,7 @@ static struct error *put_sheet(struct printer *printer, const struct sheet *shee
 			row->first_key == 0 && keys_begin_with_function(&report->keys);
 
 		put_row(printer, row);
-		if (row->trails) {
+		if (row->has_graph) {
 			TRY(report_build_graph(report, sheet, row));
 			TRY(graph_print(&report->graph, names_function ? row->values[0].name : NULL,
 					printer->output));

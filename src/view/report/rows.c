@@ -154,7 +154,6 @@ static struct error *add_tally(struct builder *builder, struct context *context,
 		TRY_ALLOC(row);
 		for (; row && row->last_visit != visit; row = row->parent) {
 			row->last_visit = visit;
-			row->trail_count++;
 			row->height = MAX(row->height, position);
 			share_add(&row->total, tally->weight);
 			if (position == 0)
@@ -205,9 +204,9 @@ static void order_rows(struct builder *builder)
 	}
 }
 
-static struct error *make_room_for_trails(struct builder *builder)
+static void choose_graphs(struct builder *builder)
 {
-	struct sheet *sheet = builder->sheet;
+	const struct sheet *sheet = builder->sheet;
 	const struct graph_style *style = &sheet->rules.graph;
 	u64 least_period =
 		style->form == GRAPH_FRACTAL ? 0 : graph_least_period(style, sheet->all.period);
@@ -216,61 +215,61 @@ static struct error *make_room_for_trails(struct builder *builder)
 		struct row *row = *item;
 		bool is_innermost = row->first_key + row->key_count == builder->keys->count;
 
-		if (is_innermost && row->total.period >= least_period)
-			TRY_ALLOC(row->trails = arena_array(&sheet->arena, row->trail_count,
-							    sizeof(struct trail)));
-		row->trail_count = 0;
+		row->has_graph = is_innermost && row->total.period >= least_period;
 	}
-	return NULL;
 }
 
-static inline void add_trail(struct row *row, struct trail trail, size_t visit)
+/* Gives the stack, from `start` on, to the graph of the row that has its frame at `level`. */
+static inline bool add_trail(const struct sorted_stack *stack, s32 level, s32 start, size_t visit)
 {
-	if (row->trails && row->last_visit != visit) {
-		row->last_visit = visit;
-		row->trails[row->trail_count++] = trail;
-	}
+	const struct context *context = stack->group;
+	struct row *row =
+		table_get(&context->rows_by_function, (uintptr_t)frame_at(stack->tally, level));
+
+	if (!row->has_graph || row->last_visit == visit)
+		return true;
+	row->last_visit = visit;
+	return trails_add(&row->trails, stack, start);
 }
 
 /*
  * As in perf, the sampled function's graph gets the whole stack. A caller's graph gets the stack
  * from where the graph's order first meets that caller.
  */
-static void add_trails(struct builder *builder, struct context *context, const struct tally *tally)
+static struct error *add_trails(struct builder *builder, const struct sorted_stack *stack)
 {
 	bool from_outside = builder->sheet->rules.graph.order == ORDER_CALLER;
-	const struct table *rows = &context->rows_by_function;
-	s32 outermost = (s32)tally->depth - 1;
+	s32 innermost = (s32)stack->tally->depth - 1;
 	size_t visit = ++builder->visits;
 
-	add_trail(table_get(rows, (uintptr_t)tally->stack[0]),
-		  (struct trail){tally, from_outside ? outermost : 0}, visit);
-	for (s32 i = 0; builder->follows_stacks && i < outermost; i++) {
-		s32 position = from_outside ? outermost - i : i + 1;
+	TRY_ALLOC(add_trail(stack, innermost, from_outside ? 0 : innermost, visit));
+	for (s32 i = 0; builder->follows_stacks && i < innermost; i++) {
+		s32 level = from_outside ? i : innermost - 1 - i;
 
-		add_trail(table_get(rows, (uintptr_t)tally->stack[position]),
-			  (struct trail){tally, position}, visit);
+		TRY_ALLOC(add_trail(stack, level, level, visit));
 	}
+	return NULL;
 }
 
 static struct error *build(struct builder *builder)
 {
 	struct sheet *sheet = builder->sheet;
-	const struct tally **tallies = sheet->tallies.items;
-	struct context **contexts =
-		arena_array(&sheet->arena, sheet->tallies.count, sizeof(struct context *));
+	size_t count = sheet->tallies.count;
+	struct sorted_stack *stacks = arena_array(&sheet->arena, count + 1, sizeof(*stacks));
 
-	TRY_ALLOC(contexts);
-	for (size_t i = 0; i < sheet->tallies.count; i++) {
-		TRY_ALLOC(contexts[i] = find_context(builder, tallies[i]));
-		TRY(add_tally(builder, contexts[i], tallies[i]));
+	TRY_ALLOC(stacks);
+	for (size_t i = 0; i < count; i++) {
+		stacks[i].tally = sheet->tallies.items[i];
+		TRY_ALLOC(stacks[i].group = find_context(builder, stacks[i].tally));
+		TRY(add_tally(builder, stacks[i].group, stacks[i].tally));
 	}
 	order_rows(builder);
 	if (sheet->rules.graph.form == GRAPH_NONE)
 		return NULL;
-	TRY(make_room_for_trails(builder));
-	for (size_t i = 0; i < sheet->tallies.count; i++)
-		add_trails(builder, contexts[i], tallies[i]);
+	choose_graphs(builder);
+	stacks_sort(stacks, count);
+	for (size_t i = 0; i < count; i++)
+		TRY(add_trails(builder, &stacks[i]));
 	return NULL;
 }
 
@@ -282,7 +281,7 @@ struct error *sheet_make_rows(struct sheet *sheet)
 	for (size_t i = 0; i < builder.keys->count; i++)
 		builder.follows_stacks |= sheet->rules.children && builder.keys->items[i]->of_frame;
 
-	struct error *error = sheet->tallies.count ? build(&builder) : NULL;
+	struct error *error = build(&builder);
 
 	TABLE_EACH(&builder.contexts, context)
 		table_free(&context->rows_by_function);
@@ -294,11 +293,13 @@ struct error *sheet_make_rows(struct sheet *sheet)
 
 void sheet_free(struct sheet *sheet)
 {
+	for (struct row *row = sheet->first_row; row; row = row_following(row))
+		VECTOR_FREE(&row->trails);
 	VECTOR_FREE(&sheet->tallies);
 	arena_free(&sheet->arena);
 }
 
-const struct row *row_following(const struct row *row)
+struct row *row_following(const struct row *row)
 {
 	if (row->first_child)
 		return row->first_child;

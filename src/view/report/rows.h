@@ -13,9 +13,8 @@ struct row {
 	/* The rows that are shown, in order. */
 	struct row *next, *first_child;
 
-	/* Where its graph begins; none if it has no graph. */
-	struct trail *trails;
-	size_t trail_count;
+	bool has_graph;
+	struct trails trails; /* where its graph begins */
 
 	size_t last_visit; /* so that recursion counts once */
 	size_t first_key, key_count;
@@ -48,4 +47,4 @@ MUST_CHECK struct error *sheet_make_rows(struct sheet *sheet);
 void sheet_free(struct sheet *sheet);
 
 /* The row that is shown after this one, at any level of the hierarchy; NULL after the last. */
-const struct row *row_following(const struct row *row);
+struct row *row_following(const struct row *row);
