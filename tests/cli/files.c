@@ -133,5 +133,5 @@ TEST(counts_have_their_own_report_and_script)
 
 	assert_contains(OUTPUT(ANYPERF("stat", "report", counts)), "task-clock");
 	assert_contains(OUTPUT(ANYPERF("script", counts)), "task-clock");
-	assert_complaint(ANYPERF("script", "--cpu", "0", counts), 2, "counts");
+	assert_complaint(ANYPERF("script", "-F", "comm", counts), 2, "counts");
 }

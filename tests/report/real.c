@@ -11,13 +11,13 @@ static void check_machine(const char *machine, const char *recording)
 		"--symfs", formatted("%s/sysroot", folder), "--kallsyms",
 		formatted("%s/kallsyms", folder), formatted("%s/%s.data", folder, recording))));
 	const char *theirs = squeezed(read_text(formatted("%s/%s.report.txt", folder, recording)));
-	const char *leaves = lines_with(theirs, "[.] leaf_");
+	const char *own_rows = lines_with(theirs, " workload [.] ");
 
 	assert_text(lines_with(ours, "# Samples"), lines_with(theirs, "# Samples"));
 	assert_text(lines_with(ours, "# Event"), lines_with(theirs, "# Event"));
-	REQUIRE(count_lines(leaves) >= 2);
-	for (const char *end; (end = strchr(leaves, '\n')); leaves = end + 1)
-		assert_contains(ours, formatted("\n%.*s\n", (int)(end - leaves), leaves));
+	REQUIRE(count_lines(own_rows) >= 2);
+	for (const char *end; (end = strchr(own_rows, '\n')); own_rows = end + 1)
+		assert_contains(ours, formatted("\n%.*s\n", (int)(end - own_rows), own_rows));
 }
 
 TEST(rows_equal_those_of_the_recording_machine)

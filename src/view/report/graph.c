@@ -4,7 +4,7 @@
 #include "view/report/share.h"
 
 /* The functions that read alike, from whichever file, and their trails at the current fork. */
-struct descent {
+struct arm_frame {
 	struct value identity;
 	struct weight weight;
 	size_t trail_count;
@@ -19,7 +19,7 @@ struct fork_arm {
 
 struct sorted_trail {
 	struct trail trail;
-	struct descent *frame;
+	struct arm_frame *frame;
 };
 
 u64 graph_least_period(const struct graph_style *style, u64 whole)
@@ -34,14 +34,14 @@ u64 graph_least_period(const struct graph_style *style, u64 whole)
 
 static bool has_identity(const void *item, const void *identity)
 {
-	return value_compare(&((const struct descent *)item)->identity, identity) == 0;
+	return value_compare(&((const struct arm_frame *)item)->identity, identity) == 0;
 }
 
-static struct descent *add_frame(struct graph *graph, const struct function *function)
+static struct arm_frame *add_frame(struct graph *graph, const struct function *function)
 {
-	struct descent blank = {{.name = function->name, .place = function->binary->short_name}};
+	struct arm_frame blank = {{.name = function->name, .place = function->binary->short_name}};
 	u64 hash = hash_pointer(hash_pointer(0, blank.identity.name), blank.identity.place);
-	struct descent *frame =
+	struct arm_frame *frame =
 		table_find(&graph->frames_by_name, hash, has_identity, &blank.identity);
 
 	if (!frame) {
@@ -62,7 +62,7 @@ static struct error *weigh_trail(struct graph *graph, struct trail trail, struct
 		return NULL;
 	}
 
-	struct descent *frame = table_get(&graph->frames_by_function, (uintptr_t)function);
+	struct arm_frame *frame = table_get(&graph->frames_by_function, (uintptr_t)function);
 
 	if (unlikely(!frame))
 		TRY_ALLOC(frame = add_frame(graph, function));
@@ -85,8 +85,8 @@ static struct error *take_trails(struct graph *graph, struct fork_arm *arm)
 
 static int compare_frames(const void *left, const void *right)
 {
-	const struct descent *a = *(struct descent *const *)left,
-			     *b = *(struct descent *const *)right;
+	const struct arm_frame *a = *(struct arm_frame *const *)left,
+			       *b = *(struct arm_frame *const *)right;
 	int order = share_compare(a->weight, b->weight);
 
 	return order ? order : value_compare(&a->identity, &b->identity);
@@ -95,19 +95,19 @@ static int compare_frames(const void *left, const void *right)
 /* Moves the frames that are shown to the front, heaviest first, and counts them. */
 static size_t choose_frames(struct graph *graph, u64 least_period)
 {
-	struct descent **frames = graph->forking.items;
+	struct arm_frame **frames = graph->forking.items;
 	const struct graph_style *style = &graph->style;
 	size_t shown = 0;
 
 	for (size_t i = 0; i < graph->forking.count; i++) {
-		struct descent *frame = frames[i];
+		struct arm_frame *frame = frames[i];
 
 		if (frame->weight.period >= least_period) {
 			frames[i] = frames[shown];
 			frames[shown++] = frame;
 		}
 	}
-	sort_items(frames, shown, sizeof(struct descent *), compare_frames);
+	sort_items(frames, shown, sizeof(struct arm_frame *), compare_frames);
 	return graph_style_is_tree(style) && style->limit ? MIN(shown, style->limit) : shown;
 }
 
@@ -146,7 +146,7 @@ static struct error *queue_arms(struct graph *graph, struct branch branch, size_
 		branch.is_last = false;
 	}
 	while (shown--) {
-		const struct descent *frame = graph->forking.items[shown];
+		const struct arm_frame *frame = graph->forking.items[shown];
 		struct fork_arm arm = {branch, frame->trail_count};
 
 		arm.branch.total = frame->weight;
@@ -179,7 +179,7 @@ static struct error *fork_at(struct graph *graph, struct fork_arm *arm, size_t p
 	TRY(return_trails(graph, shown));
 	TRY(queue_arms(graph, below, shown, whole));
 	VECTOR_EACH(&graph->forking, frame)
-		**frame = (struct descent){(*frame)->identity};
+		**frame = (struct arm_frame){(*frame)->identity};
 	return NULL;
 }
 

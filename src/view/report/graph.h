@@ -33,7 +33,7 @@ struct graph {
 	u64 event_period;
 	VECTOR(struct fork_arm) pending;
 	struct trails trails; /* those of the pending arms, in the same order */
-	VECTOR(struct descent *) forking;
+	VECTOR(struct arm_frame *) forking;
 	VECTOR(struct sorted_trail) sorting;
 	struct table frames_by_function, frames_by_name;
 	struct arena arena;

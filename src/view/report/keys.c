@@ -240,6 +240,15 @@ bool keys_begin_with_function(const struct keys *keys)
 	return keys->items[0]->value == sym_value;
 }
 
+void keys_text(const struct keys *keys, size_t index, struct value value, struct text *text)
+{
+	/* An unnamed address need not repeat a binary that has its own column. */
+	for (size_t i = 0; i < keys->count && value.place; i++)
+		if (keys->items[i]->value == dso_value)
+			value.place = NULL;
+	keys->items[index]->text(text, &value);
+}
+
 bool key_is_pinned(const struct key *key, const struct filter_options *filter)
 {
 	const char *list = NULL;

@@ -41,6 +41,7 @@ struct keys {
 MUST_CHECK struct error *keys_parse(struct keys *keys, const char *list);
 struct profile_options keys_needs(const struct keys *keys);
 bool keys_begin_with_function(const struct keys *keys);
+void keys_text(const struct keys *keys, size_t index, struct value value, struct text *text);
 /* Whether the filters name a single thing that this key shows. */
 bool key_is_pinned(const struct key *key, const struct filter_options *filter);
 

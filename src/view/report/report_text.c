@@ -90,7 +90,7 @@ static void measure_keys(struct printer *printer)
 		printer->key_widths[i] = (int)strlen(keys->items[i]->heading);
 	for (const struct row *row = printer->sheet->first_row; row; row = row->next) {
 		for (size_t i = 0; i < row->key_count; i++) {
-			keys->items[i]->text(text, &row->values[i]);
+			keys_text(keys, i, row->values[i], text);
 			if (text->length - start <= WIDEST_COLUMN)
 				printer->key_widths[i] =
 					MAX(printer->key_widths[i], (int)(text->length - start));
@@ -265,7 +265,7 @@ static void put_row(struct printer *printer, const struct row *row)
 
 		size_t start = text->length;
 
-		printer->report->keys.items[key]->text(text, &row->values[i]);
+		keys_text(&printer->report->keys, key, row->values[i], text);
 		end_key_cell(printer, key, start);
 	}
 	text_char(text, '\n');
