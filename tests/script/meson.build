@@ -1,1 +1,1 @@
-tests += []
+tests += ['fields', 'filters', 'spaces', 'stacks', 'threads']
