@@ -131,6 +131,15 @@ static const char *target_of_stub_label(const GElf_Sym *entry, const char *name)
 	return dot ? dot + 1 : NULL;
 }
 
+/* An exported name is preferred to an internal alias such as "__GI_strlen". */
+static bool note_resolver(struct reading *reading, const GElf_Sym *entry, const char *name)
+{
+	if (GELF_ST_BIND(entry->st_info) != STB_GLOBAL &&
+	    table_get(&reading->resolvers, entry->st_value))
+		return true;
+	return table_set(&reading->resolvers, entry->st_value, (void *)name);
+}
+
 static bool add_entry(struct reading *reading, const struct symbol_section *from,
 		      const GElf_Sym *entry, const char *name)
 {
@@ -140,9 +149,7 @@ static bool add_entry(struct reading *reading, const struct symbol_section *from
 
 	if (target)
 		return add_stub(reading->symbols, address, size, target, rank_of(entry));
-	if (GELF_ST_TYPE(entry->st_info) == STT_GNU_IFUNC &&
-	    !table_get(&reading->resolvers, entry->st_value) &&
-	    !table_set(&reading->resolvers, entry->st_value, (void *)name))
+	if (GELF_ST_TYPE(entry->st_info) == STT_GNU_IFUNC && !note_resolver(reading, entry, name))
 		return false;
 	return symbols_add(reading->symbols, address, size, name, rank_of(entry));
 }
