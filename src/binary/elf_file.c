@@ -78,15 +78,20 @@ static bool read_segments(struct elf_file *file)
 				content_at(file, header.p_offset, header.p_filesz));
 		if (header.p_type != PT_LOAD)
 			continue;
-		if (header.p_flags & PF_X && !(header.p_flags & PF_W) && header.p_memsz &&
-		    !header.p_filesz)
-			file->lacks_code = true;
+
+		bool is_code = (header.p_flags & (PF_X | PF_W)) == PF_X;
 
 		struct segment segment = {header.p_offset, header.p_filesz, header.p_vaddr,
 					  header.p_memsz};
 
 		if (!VECTOR_PUSH(&file->segments, segment))
 			return false;
+		/* Nearly every look-up is for code, so that goes first. */
+		if (is_code) {
+			file->lacks_code |= header.p_memsz && !header.p_filesz;
+			VECTOR_LAST(&file->segments) = file->segments.items[0];
+			file->segments.items[0] = segment;
+		}
 	}
 	return true;
 }

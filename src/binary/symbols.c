@@ -216,7 +216,7 @@ static bool build_buckets(struct symbols *symbols)
 
 	u64 span = symbols->items[symbols->count - 1 - outliers].start - symbols->base;
 
-	while (span >> symbols->shift > symbols->count)
+	while (span >> symbols->shift > 2 * symbols->count)
 		symbols->shift++;
 	symbols->bucket_count = (size_t)(span >> symbols->shift) + 1;
 	symbols->buckets = calloc(symbols->bucket_count + 1, sizeof(*symbols->buckets));

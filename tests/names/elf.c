@@ -111,6 +111,43 @@ TEST(a_debug_file_counts_only_with_the_same_build_id)
 	assert_text(names_at(elf, NULL, LIST(0, 8)), "exported+0x0 private+0x0");
 }
 
+TEST(programs_of_this_compiler_are_named_at_their_own_addresses)
+{
+	static const char source[] =
+		"#include <stdio.h>\n"
+		"int counter = 1;\n"
+		"static void work(void) {}\n"
+		"int main(void) {\n"
+		"	printf(\"%p %p\\n\", (void *)work, (void *)&counter);\n"
+		"	FILE *maps = fopen(\"/proc/self/maps\", \"r\");\n"
+		"	for (int c; (c = getc(maps)) != EOF;) putchar(c);\n"
+		"}\n";
+
+	for (int lld = 0; lld <= have_program("ld.lld"); lld++) {
+		compile_c("app", source, lld ? "-fuse-ld=lld" : "");
+
+		struct fake *fake = PROBE_HERE();
+		const char *output = OUTPUT(RUN("./app"));
+		char *rest, *maps = lines_with(output, scratch_path("app"));
+		u64 work = strtoull(output, &rest, 16), counter = strtoull(rest, NULL, 16);
+
+		/* START-END PERMISSIONS OFFSET ... */
+		for (char *line = maps; *line; line = strchr(line, '\n') + 1) {
+			u64 start = strtoull(line, &rest, 16), end = strtoull(rest + 1, &rest, 16);
+
+			FAKE_MMAP(fake, .pid = PID, .start = start, .size = end - start,
+				  .offset = strtoull(rest + strlen(" r-xp"), NULL, 16),
+				  .path = "/app");
+		}
+		sample_user(fake, LIST(work, counter + 2));
+		assert_contains(names_of(SCRIPT("--symfs=.")), " counter+0x2");
+		/* Where a function's pointer is a descriptor's or has a mode bit, it lies
+		 * elsewhere. */
+		if (shell("uname -m | grep -q 'ppc64$\\|^arm'").status != 0)
+			assert_contains(names_of(SCRIPT("--symfs=.")), "work+0x0 ");
+	}
+}
+
 static const char *symbol_at(const char *path, u64 address)
 {
 	struct files files;
