@@ -172,3 +172,20 @@ TEST(a_graph_can_fork_at_each_of_a_thousand_frames)
 	assert_contains(text, "--999--a\n");
 	assert_contains(text, "--1--a\n");
 }
+
+TEST(each_of_a_thousand_callers_has_its_graph)
+{
+	struct fake *fake = SCENE(true);
+	const char *stack = "main";
+
+	for (int i = 0; i < 1000; i++)
+		stack = formatted("%s f%d", stack, i);
+	SAMPLE(fake, formatted("%s a", stack), .period = 3);
+	SAMPLE(fake, formatted("%s b", stack), .period = 1);
+	fake_save(fake, "perf.data");
+
+	const char *text = REPORT("-q", "-g", "graph,50");
+
+	assert_int_equal(count_occurrences(text, " --75.00%--a\n"), 1001);
+	assert_lacks(text, "--b");
+}

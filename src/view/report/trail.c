@@ -47,14 +47,17 @@ void stacks_sort(struct sorted_stack *stacks, size_t count)
 	}
 }
 
+static bool can_join(const struct trail *trail, const struct sorted_stack *stack, s32 level)
+{
+	return trail->first + trail->count == stack && trail->level == level &&
+	       stack->shared > (u32)level && trail->count < UINT32_MAX;
+}
+
 bool trails_add(struct trails *trails, const struct sorted_stack *stack, s32 level)
 {
-	struct trail *last = trails->count ? &VECTOR_LAST(trails) : NULL;
-
-	if (!last || last->first + last->count != stack || last->level != level ||
-	    stack->shared <= (u32)level || last->count == UINT32_MAX)
+	if (!trails->count || !can_join(&VECTOR_LAST(trails), stack, level))
 		return VECTOR_PUSH(trails, (struct trail){stack, 1, level});
-	last->count++;
+	VECTOR_LAST(trails).count++;
 	return true;
 }
 
