@@ -22,6 +22,8 @@ add_project_arguments(
     '-Wvla',
     '-Wwrite-strings',
     '-Wno-missing-field-initializers',
+    # Loading two members at once stalls when they were just stored one by one, as decoders do.
+    '-fno-tree-slp-vectorize',
   ),
   language: 'c',
 )

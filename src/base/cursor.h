@@ -202,3 +202,10 @@ static inline bool bytes_start_with(struct bytes bytes, const char *prefix)
 
 	return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
 }
+
+static inline bool bytes_end_with(struct bytes bytes, const char *suffix)
+{
+	size_t size = strlen(suffix);
+
+	return bytes.size >= size && memcmp(bytes.data + bytes.size - size, suffix, size) == 0;
+}

@@ -5,16 +5,33 @@
 
 #include "base/pool.h"
 
+struct piece {
+	size_t slot;
+	bool done;
+};
+
 struct progress {
 	const struct pipeline *pipeline;
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
 	size_t made, begun, delivered; /* pieces so far */
-	bool *done;		       /* by slot */
+	struct piece *pieces;	       /* a ring, from the oldest that is still needed */
+	size_t *free_slots, free_count;
 	unsigned threads;
 	bool making, delivering, exhausted, stopped;
 	struct error *error;
 };
+
+static struct piece *piece_at(const struct progress *progress, size_t number)
+{
+	return &progress->pieces[number % progress->pipeline->slot_count];
+}
+
+static void retire(struct progress *progress, size_t slot)
+{
+	progress->free_slots[progress->free_count++] = slot;
+	progress->delivered++;
+}
 
 /* The steps are called with the lock held, and let go of it while they run. */
 static void finish_step(struct progress *progress, struct error *error, bool fatal)
@@ -28,7 +45,7 @@ static void finish_step(struct progress *progress, struct error *error, bool fat
 static void make(struct progress *progress)
 {
 	const struct pipeline *pipeline = progress->pipeline;
-	size_t slot = progress->made % pipeline->slot_count;
+	size_t slot = progress->free_slots[--progress->free_count];
 	bool made = false;
 
 	progress->making = true;
@@ -39,31 +56,35 @@ static void make(struct progress *progress)
 	made &= !error;
 	finish_step(progress, error, false);
 	progress->making = false;
-	progress->made += made;
+	if (made)
+		*piece_at(progress, progress->made++) = (struct piece){slot};
 	progress->exhausted = !made;
 }
 
 static void work(struct progress *progress, size_t worker)
 {
 	const struct pipeline *pipeline = progress->pipeline;
-	size_t slot = progress->begun++ % pipeline->slot_count;
+	struct piece *piece = piece_at(progress, progress->begun++);
+	size_t slot = piece->slot;
 
 	pthread_mutex_unlock(&progress->lock);
 	finish_step(progress, pipeline->work(pipeline->context, slot, worker), true);
-	progress->done[slot] = true;
+	if (pipeline->deliver)
+		piece->done = true;
+	else
+		retire(progress, slot);
 }
 
 static void deliver(struct progress *progress)
 {
 	const struct pipeline *pipeline = progress->pipeline;
-	size_t slot = progress->delivered % pipeline->slot_count;
+	size_t slot = piece_at(progress, progress->delivered)->slot;
 
 	progress->delivering = true;
 	pthread_mutex_unlock(&progress->lock);
 	finish_step(progress, pipeline->deliver(pipeline->context, slot), true);
 	progress->delivering = false;
-	progress->done[slot] = false;
-	progress->delivered++;
+	retire(progress, slot);
 }
 
 /*
@@ -75,20 +96,21 @@ static bool should_make(const struct progress *progress)
 	size_t ahead = progress->threads > 1 ? progress->threads + 1 : 1;
 
 	return !progress->making && !progress->exhausted &&
-	       progress->made - progress->begun < ahead &&
-	       progress->made - progress->delivered < progress->pipeline->slot_count;
+	       progress->made - progress->begun < ahead && progress->free_count;
 }
 
 static void take_steps(void *context, size_t worker)
 {
 	struct progress *progress = context;
 
+	if (worker == 1 && progress->pipeline->prepare)
+		progress->pipeline->prepare(progress->pipeline->context);
 	pthread_mutex_lock(&progress->lock);
 	progress->threads++;
 	while (!progress->stopped &&
 	       !(progress->exhausted && progress->delivered == progress->made)) {
-		if (!progress->delivering &&
-		    progress->done[progress->delivered % progress->pipeline->slot_count])
+		if (!progress->delivering && progress->delivered < progress->begun &&
+		    piece_at(progress, progress->delivered)->done)
 			deliver(progress);
 		else if (should_make(progress))
 			make(progress);
@@ -106,13 +128,20 @@ struct error *pipeline_run(const struct pipeline *pipeline)
 		.pipeline = pipeline,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.changed = PTHREAD_COND_INITIALIZER,
-		.done = calloc(pipeline->slot_count, sizeof(bool)),
+		.pieces = calloc(pipeline->slot_count, sizeof(struct piece)),
+		.free_slots = calloc(pipeline->slot_count, sizeof(size_t)),
 	};
 
-	TRY_ALLOC(progress.done);
-	pool_run(pipeline->jobs, pipeline->jobs, take_steps, &progress);
+	if (progress.pieces && progress.free_slots) {
+		for (; progress.free_count < pipeline->slot_count; progress.free_count++)
+			progress.free_slots[progress.free_count] = progress.free_count;
+		pool_run(pipeline->jobs, pipeline->jobs, take_steps, &progress);
+	} else {
+		progress.error = error_no_memory();
+	}
 	pthread_cond_destroy(&progress.changed);
 	pthread_mutex_destroy(&progress.lock);
-	free(progress.done);
+	free(progress.pieces);
+	free(progress.free_slots);
 	return progress.error;
 }

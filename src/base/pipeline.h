@@ -15,8 +15,10 @@ struct pipeline {
 	struct error *(*make)(void *context, size_t slot, bool *made);
 	/* `worker` is below `jobs`, and no two calls that overlap have the same. */
 	struct error *(*work)(void *context, size_t slot, size_t worker);
-	/* One call at a time. */
+	/* One call at a time. If NULL, a slot is free as soon as its work is done. */
 	struct error *(*deliver)(void *context, size_t slot);
+	/* What a second thread, if there is one, does before it joins the work. May be NULL. */
+	void (*prepare)(void *context);
 };
 
 /* Stops at an error. If making fails, what was made before is still delivered. */

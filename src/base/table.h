@@ -6,10 +6,13 @@
 
 #include "base/types.h"
 
+/* Multiplying by it carries every bit of a number into the top ones. */
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
 /* One-to-one, so that equal hashes mean equal numbers. */
 static inline u64 hash_number(u64 number)
 {
-	number *= 0x9e3779b97f4a7c15;
+	number *= GOLDEN_RATIO;
 	return number ^ number >> 32;
 }
 

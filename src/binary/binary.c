@@ -20,13 +20,10 @@ static void prepare(struct binary_store *store, struct source *source)
 		source->symbols = NULL;
 }
 
-void binary_load(struct binary *binary)
+static void load_and_unlock(struct binary *binary)
 {
 	struct binary_state *state = binary->state;
 
-	if (atomic_load_explicit(&state->loaded, memory_order_acquire))
-		return;
-	pthread_mutex_lock(&state->lock);
 	if (!state->loaded) {
 		search_symbols(binary);
 		prepare(state->binaries->store, &state->source);
@@ -34,6 +31,19 @@ void binary_load(struct binary *binary)
 		state->loaded = true;
 	}
 	pthread_mutex_unlock(&state->lock);
+}
+
+static void binary_load(struct binary *binary)
+{
+	pthread_mutex_lock(&binary->state->lock);
+	load_and_unlock(binary);
+}
+
+void binary_load_early(struct binary *binary)
+{
+	if (!binary->state->loaded && binary->mode != MODE_KERNEL &&
+	    pthread_mutex_trylock(&binary->state->lock) == 0)
+		load_and_unlock(binary);
 }
 
 static const struct name *readable_name(struct names *names, const struct symbols *symbols,

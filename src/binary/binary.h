@@ -71,8 +71,14 @@ void binaries_note_time(struct binaries *binaries, u64 time);
  */
 struct binary *binaries_unmapped(struct binaries *binaries, enum cpu_mode mode);
 
-/* Loads the symbols now, if that is not done yet, so that a later look-up need not wait. */
-void binary_load(struct binary *binary);
+/*
+ * Reads this machine's kernel symbols if the recording is likely to need them. The kernel takes
+ * some 40 ms to list them, so call it beside the main work. It has no bearing on any name.
+ */
+void binaries_prefetch(struct binaries *binaries);
+
+/* Loads a program's symbols now, unless that would mean waiting for another thread. */
+void binary_load_early(struct binary *binary);
 
 /*
  * The function or variable at `offset`, and how far into it that is; else `&binary->unnamed`. For

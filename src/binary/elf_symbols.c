@@ -281,6 +281,14 @@ static bool add_plt(struct reading *reading)
 	return ok;
 }
 
+static u64 count_exported(const struct elf_file *file, u32 type)
+{
+	GElf_Shdr header = elf_section_of_type(file, type).header;
+	u64 all = header.sh_entsize ? header.sh_size / header.sh_entsize : 0;
+
+	return all - MIN(all, header.sh_info);
+}
+
 bool elf_read_symbols(const struct elf_file *file, const struct elf_file *debug,
 		      struct symbols *symbols)
 {
@@ -291,8 +299,11 @@ bool elf_read_symbols(const struct elf_file *file, const struct elf_file *debug,
 		reading.descriptors = elf_section_named(file, ".opd");
 	symbols->suffix_mark = '@';
 
-	bool ok = add_symbol_section(&reading, debug ? debug : file, SHT_SYMTAB) &&
-		  add_symbol_section(&reading, file, SHT_DYNSYM) &&
+	/* A .symtab repeats all of the .dynsym, unless it was thinned out. */
+	const struct elf_file *full = debug ? debug : file;
+	bool repeated = count_exported(full, SHT_SYMTAB) >= count_exported(file, SHT_DYNSYM);
+	bool ok = add_symbol_section(&reading, full, SHT_SYMTAB) &&
+		  (repeated || add_symbol_section(&reading, file, SHT_DYNSYM)) &&
 		  (!is_linked || add_plt(&reading)) && symbols_finish(symbols);
 
 	table_free(&reading.resolvers);

@@ -373,6 +373,20 @@ static bool try_all(struct search *search)
 	return false;
 }
 
+void binaries_prefetch(struct binaries *binaries)
+{
+	const struct recording *recording = binaries->recording;
+	struct binary_store *store = binaries->store;
+	bool in_kernel = false;
+
+	VECTOR_EACH(&recording->events, event)
+		in_kernel |= !attr_has(&(*event)->attr, ATTR_EXCLUDE_KERNEL);
+	if (in_kernel && !store->options.kallsyms && !store->options.vmlinux &&
+	    recording->host.release &&
+	    strcmp(recording->host.release, store->machine.names.release) == 0)
+		files_kallsyms(&store->files, RUNNING_KALLSYMS);
+}
+
 void search_symbols(struct binary *binary)
 {
 	struct search search = binaries_begin_search(binary);

@@ -32,10 +32,3 @@ u64 kallsyms_landmark(const struct kallsyms *kallsyms, const char *name);
 u64 kallsyms_module_start(const struct kallsyms *kallsyms, struct bytes module);
 /* "[module]", for one of `modules`. */
 struct bytes kallsyms_module_of(const struct symbol *symbol);
-
-static inline bool bytes_end_with(struct bytes bytes, const char *suffix)
-{
-	size_t size = strlen(suffix);
-
-	return bytes.size >= size && memcmp(bytes.data + bytes.size - size, suffix, size) == 0;
-}

@@ -91,11 +91,15 @@ static bool is_better_alias(const struct symbol *later, const struct symbol *ear
 	if (later->rank != earlier->rank || !later->name || !earlier->name)
 		return later->rank > earlier->rank;
 
-	size_t underscores = strspn(later->name, "_"), others = strspn(earlier->name, "_");
+	const char *a = later->name, *b = earlier->name;
 
-	if (underscores != others)
-		return underscores < others;
-	return strlen(later->name) > strlen(earlier->name);
+	while (*a == '_' && *b == '_') {
+		a++;
+		b++;
+	}
+	if (*a == '_' || *b == '_')
+		return *b == '_';
+	return strlen(a) > strlen(b);
 }
 
 /* Leaves one symbol for each address, with its true size. A label inside a function goes. */
@@ -108,9 +112,12 @@ static void settle_aliases_and_sizes(struct symbols *symbols)
 	for (size_t i = 0; i < symbols->count;) {
 		struct symbol best = items[i];
 
-		for (i++; i < symbols->count && items[i].start == best.start; i++)
+		for (i++; i < symbols->count && items[i].start == best.start; i++) {
+			/* Identical code folding leaves thousands of names at one address. */
+			__builtin_prefetch(items[MIN(i + 8, symbols->count - 1)].name);
 			if (is_better_alias(&items[i], &best))
 				best = items[i];
+		}
 		if (best.rank & RANK_SIZED)
 			covered_until = MAX(covered_until, end_of(&best));
 		else if (best.start < covered_until)

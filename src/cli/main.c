@@ -1,5 +1,6 @@
 /* The anyperf command: finds the command that was asked for, parses its options and runs it. */
 #include "cli/command.h"
+#include "cli/heap.h"
 #include "cli/signals.h"
 #include "cli/usage.h"
 
@@ -62,6 +63,7 @@ int main(int argc, char **argv)
 {
 	struct console console;
 
+	heap_tune();
 	signals_install();
 	console_init(&console);
 	return (int)console_finish(&console, dispatch(argc - 1, argv + 1, &console));

@@ -10,6 +10,7 @@ cli_sources = files(
   'command.c',
   'common.c',
   'console.c',
+  'heap.c',
   'inputs.c',
   'main.c',
   'options.c',

@@ -4,7 +4,7 @@
 #include "format/sort_refs.h"
 
 /* Waiting extents stay mapped up to this much; beyond it, they are mapped again when due. */
-#define PINNED_LIMIT MIB(8)
+#define PINNED_LIMIT MIB(16)
 /* A batch's records, and the text that is made of them, should fit a core's own cache. */
 #define BATCH_BYTES KIB(96)
 /* Of a longer record most is stack memory, of which little is ever read. */
@@ -226,17 +226,18 @@ struct error *stream_next(struct stream *stream, struct batch *batch, bool *fill
 				       : fill_unordered(stream, batch);
 }
 
-struct error *batch_list(struct batch *batch)
+const struct refs *batch_refs(const struct batch *batch, struct refs *room)
 {
 	if (!batch->unlisted_kinds)
-		return NULL;
+		return &batch->refs;
+	room->count = 0;
 	VECTOR_EACH(&batch->runs, run) {
 		const struct extent *extent = &(*run)->extent;
 
-		TRY_ALLOC(extent->reader->ops->list(extent, batch->unlisted_kinds, &batch->refs));
+		if (!extent->reader->ops->list(extent, batch->unlisted_kinds, room))
+			return NULL;
 	}
-	batch->unlisted_kinds = 0;
-	return NULL;
+	return room;
 }
 
 void batch_free(struct stream *stream, struct batch *batch)
@@ -244,6 +245,11 @@ void batch_free(struct stream *stream, struct batch *batch)
 	empty_batch(stream, batch);
 	VECTOR_FREE(&batch->runs);
 	VECTOR_FREE(&batch->refs);
+}
+
+bool stream_is_ordered(const struct stream *stream)
+{
+	return stream->options.ordered;
 }
 
 void stream_progress(const struct stream *stream, u64 *bytes_done, u64 *bytes_total)

@@ -20,7 +20,7 @@ struct stream_options {
 
 /* A zeroed batch is ready to be filled. */
 struct batch {
-	struct refs refs; /* see batch_list() */
+	struct refs refs; /* see batch_refs() */
 	u64 epoch;	  /* of the latest change when it was handed out */
 	u32 unlisted_kinds;
 	VECTOR(struct run *) runs; /* the extents that no later batch needs */
@@ -36,13 +36,19 @@ void stream_destroy(struct stream *stream);
 
 /*
  * Refills `batch`, unless the records are at their end. One thread at a time may call it. A batch
- * may be refilled only when the work on it and on all earlier batches is done.
+ * may be refilled when the work on it is done; if the stream is ordered, that on all earlier ones
+ * too.
  */
 MUST_CHECK struct error *stream_next(struct stream *stream, struct batch *batch, bool *filled);
+/* Some recordings can be read only in time order, whatever was asked for. */
+bool stream_is_ordered(const struct stream *stream);
 void stream_progress(const struct stream *stream, u64 *bytes_done, u64 *bytes_total);
 
-/* Completes `refs`. Any thread may call it, beside stream_next(). */
-MUST_CHECK struct error *batch_list(struct batch *batch);
+/*
+ * The batch's records, for which it may use `room`. NULL when memory runs out. Any thread may call
+ * it, beside stream_next().
+ */
+const struct refs *batch_refs(const struct batch *batch, struct refs *room);
 void batch_free(struct stream *stream, struct batch *batch);
 
 /* The index of the recording that a batch's record is from. */

@@ -1,20 +1,24 @@
 #include "machine/locator.h"
 
-void locate_anew(struct locator *locator, const struct thread *thread, const struct space *space,
-		 enum cpu_mode mode, struct frame *frame)
+/* The kernel may run code that it has no mapping for, but not in another part of memory. */
+static bool is_far_below(const struct space *space, u64 address)
 {
-	const struct mapping *mapping = space_find(space, frame->address);
-	struct placement place = {0};
+	while (space && space->lower)
+		space = space->lower;
+	return space && address < space->mapping->start / 2;
+}
 
-	if (mapping)
-		place = mapping->placement;
-	else
-		place.binary = binaries_unmapped(thread->binaries,
-						 mode == MODE_UNKNOWN ? MODE_USER : mode);
-	frame->offset = frame->address + place.bias;
-	frame->function = locator->without_names ? &place.binary->unnamed
-						 : binary_function_at(place.binary, frame->offset,
-								      &frame->displacement);
+struct placement locate_mapping(struct locator *locator, const struct thread *thread,
+				const struct space *space, enum cpu_mode mode, u64 address)
+{
+	const struct mapping *mapping = space_find(space, address);
+
+	if (!mapping && mode == MODE_KERNEL && is_far_below(space, address))
+		mode = MODE_UNKNOWN;
+	if (!mapping)
+		return (struct placement){binaries_unmapped(thread->binaries, mode)};
+	*known_mapping_for(locator, address) = (struct known_mapping){space, *mapping};
+	return mapping->placement;
 }
 
 struct frame locate_anywhere(struct locator *locator, const struct thread *thread,

@@ -12,7 +12,7 @@ struct frame {
 	u64 displacement; /* from the start of the function, if that is named */
 };
 
-enum { KNOWN_THREADS = 256, KNOWN_FRAME_BITS = 12 };
+enum { KNOWN_THREADS = 256, KNOWN_MAPPING_BITS = 8, KNOWN_FRAME_BITS = 12 };
 
 /* A zeroed locator is ready. */
 struct locator {
@@ -23,6 +23,10 @@ struct locator {
 		u64 epoch;
 		struct thread thread;
 	} threads[KNOWN_THREADS];
+	struct known_mapping {
+		const struct space *space;
+		struct mapping mapping;
+	} mappings[1 << KNOWN_MAPPING_BITS];
 	struct known_frame {
 		const struct space *space;
 		struct frame frame;
@@ -46,21 +50,44 @@ MUST_CHECK static inline struct error *locate_thread(struct locator *locator,
 	return machine_thread(machine, pid, tid, moment, &known->thread);
 }
 
-void locate_anew(struct locator *locator, const struct thread *thread, const struct space *space,
-		 enum cpu_mode mode, struct frame *frame);
+/* Addresses within a quarter megabyte mostly lie in one mapping. */
+static inline struct known_mapping *known_mapping_for(struct locator *locator, u64 address)
+{
+	return &locator->mappings[(address >> 18) * GOLDEN_RATIO >> (64 - KNOWN_MAPPING_BITS)];
+}
+
+struct placement locate_mapping(struct locator *locator, const struct thread *thread,
+				const struct space *space, enum cpu_mode mode, u64 address);
 
 /* `space` is the one of `thread` that code in `mode` ran in. */
 static inline struct frame locate_in(struct locator *locator, const struct thread *thread,
 				     const struct space *space, enum cpu_mode mode, u64 address)
 {
-	u64 hash = (address ^ (uintptr_t)space) * 0x9e3779b97f4a7c15;
+	const struct known_mapping *known = known_mapping_for(locator, address);
+	struct placement place = known->mapping.placement;
+
+	if (unlikely(known->space != space ||
+		     address - known->mapping.start >= known->mapping.end - known->mapping.start))
+		place = locate_mapping(locator, thread, space, mode, address);
+
+	struct frame frame = {address, address + place.bias, &place.binary->unnamed};
+
+	if (!locator->without_names)
+		frame.function =
+			binary_function_at(place.binary, frame.offset, &frame.displacement);
+	return frame;
+}
+
+/* The same for a return address. Unlike sampled addresses, those are few and come again. */
+static inline struct frame locate_caller(struct locator *locator, const struct thread *thread,
+					 const struct space *space, enum cpu_mode mode, u64 address)
+{
+	u64 hash = (address ^ (uintptr_t)space) * GOLDEN_RATIO;
 	struct known_frame *known = &locator->frames[hash >> (64 - KNOWN_FRAME_BITS)];
 
-	if (unlikely(known->frame.address != address || known->space != space || !space)) {
-		known->space = space;
-		known->frame.address = address;
-		locate_anew(locator, thread, space, mode, &known->frame);
-	}
+	if (unlikely(known->frame.address != address || known->space != space || !space))
+		*known = (struct known_frame){space,
+					      locate_in(locator, thread, space, mode, address)};
 	return known->frame;
 }
 

@@ -1,8 +1,10 @@
 sources += files(
   'filter.c',
+  'hits.c',
   'profile.c',
   'ranges.c',
   'session.c',
+  'tallies.c',
   'unnamed.c',
   'walk.c',
 )

@@ -1,181 +1,164 @@
 #include "profile/profile.h"
 
 #include "base/pool.h"
+#include "profile/hits.h"
 #include "profile/walk.h"
+
+enum { RECENT_ORIGINS = 64 };
 
 /* One worker's share of the totals. */
 struct counter {
-	PER_JOB struct table tallies;
-	struct arena arena;
-	struct tally *key; /* the current sample, in the shape of a tally */
-	size_t key_capacity;
+	PER_JOB struct tallies tallies;
+	struct hits hits;
+	const struct tally *recent_origins[RECENT_ORIGINS]; /* by binary */
+	bool out_of_memory;
 };
 
 struct counting {
-	const struct profile_options *options;
+	struct profile_options options;
 	struct counter *counters;
 };
 
-static size_t tally_size(size_t depth)
-{
-	return sizeof(struct tally) + depth * sizeof(const struct function *);
-}
-
-static inline u64 tally_hash(const struct tally *tally)
-{
-	u64 hash = (uintptr_t)tally->event + 31 * (uintptr_t)tally->comm +
-		   ((u64)(u32)(tally->tid + 1021 * tally->cpu) << 32 | (u32)tally->pid);
-
-	for (u32 i = 0; i < tally->depth; i++)
-		hash = hash_pointer(hash, tally->stack[i]);
-	return hash_number(hash);
-}
-
-static inline bool tallies_alike(const void *item, const void *key)
-{
-	const struct tally *a = item, *b = key;
-
-	if (a->event != b->event || a->comm != b->comm || a->pid != b->pid || a->tid != b->tid ||
-	    a->cpu != b->cpu || a->depth != b->depth)
-		return false;
-	for (u32 i = 0; i < a->depth; i++)
-		if (a->stack[i] != b->stack[i])
-			return false;
-	return true;
-}
-
-static void add_weight(struct weight *sum, struct weight weight)
-{
-	sum->samples += weight.samples;
-	sum->period = add_saturating(sum->period, weight.period);
-}
-
-/* A sample that the filters exclude has no stack, and counts only towards its event's total. */
-static void describe(struct tally *key, const struct profile_options *options,
-		     const struct visit *visit)
+/* All of a sample's tally but its stack and weight. */
+static inline struct tally origin_of(const struct profile_options *options,
+				     const struct visit *visit)
 {
 	const struct record *record = &visit->record;
-	const struct frame *frames = visit->stack.frames.items;
-	size_t count = visit->stack.frames.count;
 
-	*key = (struct tally){
+	return (struct tally){
 		visit->source,
 		record->event,
 		options->by_comm ? visit->thread->comm : NULL,
 		options->by_pid ? record->pid : -1,
 		options->by_tid ? record->tid : -1,
 		options->by_cpu ? record->cpu : -1,
-		.weight = {1, record->sample.period},
 	};
-	if (visit->excluded)
-		return;
+}
+
+/* A sample that the filters exclude has no stack, and counts only towards its event's total. */
+static struct tally *tally_sample(struct counter *counter, const struct profile_options *options,
+				  const struct visit *visit, struct weight weight)
+{
+	const struct frame *frames = visit->stack.frames.items;
+	bool excluded = visit->state == VISIT_EXCLUDED;
+	size_t count = excluded ? 0 : visit->stack.frames.count;
+	struct tally *key = tallies_key(&counter->tallies, 1 + count);
+
+	if (!key)
+		return NULL;
+	*key = origin_of(options, visit);
+	key->weight = weight;
 	/* Not every kernel begins the chain with the sampled address. */
-	if (!count || frames[0].function != visit->place.function)
+	if (!excluded && (!count || frames[0].function != visit->place.function))
 		key->stack[key->depth++] = visit->place.function;
 	for (size_t i = 0; i < count; i++)
 		key->stack[key->depth + i] = frames[i].function;
 	key->depth += (u32)count;
+	return tallies_add(&counter->tallies, key);
+}
+
+static bool count_by_offset(struct counter *counter, const struct profile_options *options,
+			    const struct visit *visit)
+{
+	const struct function *unnamed = visit->place.function;
+	const struct tally **recent =
+		&counter->recent_origins[unnamed->binary->index % RECENT_ORIGINS];
+	struct tally origin = origin_of(options, visit);
+
+	if (unlikely(!*recent || (*recent)->stack[0] != unnamed ||
+		     !same_origin(*recent, &origin))) {
+		*recent = tally_sample(counter, options, visit, (struct weight){0});
+		/* Now the other threads have work to do meanwhile. At the end they would not. */
+		binary_load_early(unnamed->binary);
+	}
+	return *recent && hits_add(&counter->hits, &counter->tallies, *recent, visit->place.offset,
+				   visit->record.sample.period);
 }
 
 static struct error *count_sample(void *context, size_t worker, const struct visit *visit,
-				  struct text *text)
+				  struct text *text UNUSED)
 {
 	const struct counting *counting = context;
 	struct counter *counter = &counting->counters[worker];
-	size_t needed = tally_size(1 + visit->stack.frames.count);
+	struct weight weight = {1, visit->record.sample.period};
 
-	(void)text;
-	if (unlikely(counter->key_capacity < needed)) {
-		counter->key = vector_grow(counter->key, &counter->key_capacity, needed + 256, 1);
-		TRY_ALLOC(counter->key_capacity >= needed);
-	}
-
-	struct tally *key = counter->key;
-
-	describe(key, counting->options, visit);
-
-	u64 hash = tally_hash(key);
-	struct tally *tally = table_find(&counter->tallies, hash, tallies_alike, key);
-
-	if (likely(tally)) {
-		add_weight(&tally->weight, key->weight);
-		return NULL;
-	}
-	tally = arena_alloc(&counter->arena, tally_size(key->depth));
-	TRY_ALLOC(tally && table_add(&counter->tallies, hash, tally));
-	memcpy(tally, key, tally_size(key->depth));
+	if (visit->state != VISIT_UNNAMED)
+		TRY_ALLOC(tally_sample(counter, &counting->options, visit, weight));
+	else
+		TRY_ALLOC(count_by_offset(counter, &counting->options, visit));
 	return NULL;
 }
 
-static struct error *merge_into(struct table *all, const struct table *share)
+static void name_hits(void *context, size_t worker)
 {
-	struct tally *tally;
+	struct counter *counter = &((struct counting *)context)->counters[worker];
 
-	TABLE_EACH(share, tally) {
-		u64 hash = tally_hash(tally);
-		struct tally *known = table_find(all, hash, tallies_alike, tally);
-
-		if (known)
-			add_weight(&known->weight, tally->weight);
-		else
-			TRY_ALLOC(table_add(all, hash, tally));
-	}
-	return NULL;
+	counter->out_of_memory = !hits_name_all(&counter->hits, &counter->tallies);
 }
 
-static struct error *gather(struct profile *profile, const struct session *session,
-			    const struct table *all, size_t *first_event)
+static struct error *count_all(struct session *session, struct counting *counting)
 {
-	struct tally *tally;
-
-	for (size_t i = 0; i < session->source_count; i++) {
-		first_event[i] = profile->events.count;
-		VECTOR_EACH(&session->recordings[i]->events, event)
-			TRY_ALLOC(VECTOR_PUSH(&profile->events,
-					      (struct event_total){&session->sources[i], *event}));
-	}
-	TRY_ALLOC(VECTOR_RESERVE(&profile->tallies, all->count));
-	TABLE_EACH(all, tally) {
-		size_t event = first_event[tally->source->index] + tally->event->index;
-
-		add_weight(&profile->events.items[event].all, tally->weight);
-		if (tally->depth)
-			profile->tallies.items[profile->tallies.count++] = tally;
-	}
-	return NULL;
-}
-
-static struct error *count_all(struct profile *profile, struct session *session,
-			       struct counting *counting)
-{
-	struct table *all = &counting->counters[0].tallies;
+	unsigned jobs = session->options.jobs;
 
 	TRY(session_walk(session, &(struct walk){
 					  .kinds = BIT(RECORD_SAMPLE),
-					  .names = true,
-					  .stacks = counting->options->stacks,
-					  .max_stack = counting->options->max_stack,
+					  .names = NAMES_LATER,
+					  .stacks = counting->options.stacks,
+					  .max_stack = counting->options.max_stack,
 					  .with_excluded = true,
 					  .visit = count_sample,
 					  .context = counting,
 				  }));
-	for (size_t i = 1; i < session->options.jobs; i++)
-		TRY(merge_into(all, &counting->counters[i].tallies));
+	pool_run(jobs, jobs, name_hits, counting);
+	for (size_t i = 0; i < jobs; i++) {
+		struct counter *counter = &counting->counters[i];
 
-	size_t *first_event = calloc(session->source_count, sizeof(*first_event));
-	struct error *error =
-		first_event ? gather(profile, session, all, first_event) : error_no_memory();
+		TRY_ALLOC(!counter->out_of_memory);
+		TRY_ALLOC(!i || tallies_merge(&counting->counters[0].tallies, &counter->tallies));
+	}
+	return binary_store_check(session->store);
+}
 
-	free(first_event);
-	return error;
+static struct error *keep_tally(struct profile *profile, struct session *session,
+				struct tally *tally)
+{
+	if (!tally->depth || !tally->weight.samples)
+		return NULL;
+	unnamed_begin(&session->unnamed, tally->weight.samples);
+	for (u32 i = 0; i < tally->depth; i++)
+		TRY_ALLOC(unnamed_check(&session->unnamed, tally->stack[i]));
+	TRY_ALLOC(VECTOR_PUSH(&profile->tallies, tally));
+	return NULL;
+}
+
+static struct error *gather(struct profile *profile, struct session *session,
+			    const struct table *all, struct table *totals)
+{
+	struct tally *tally;
+
+	for (size_t i = 0; i < session->source_count; i++)
+		VECTOR_EACH(&session->recordings[i]->events, event)
+			TRY_ALLOC(VECTOR_PUSH(&profile->events,
+					      (struct event_total){&session->sources[i], *event}));
+	VECTOR_EACH(&profile->events, total)
+		TRY_ALLOC(table_set(totals, (uintptr_t)total->event, total));
+	TABLE_EACH(all, tally) {
+		struct event_total *total = table_get(totals, (uintptr_t)tally->event);
+
+		if (total)
+			add_weight(&total->all, tally->weight);
+		TRY(keep_tally(profile, session, tally));
+	}
+	return NULL;
 }
 
 struct error *profile_build(struct session *session, const struct profile_options *options,
 			    struct profile **result)
 {
 	unsigned jobs = session->options.jobs;
-	struct counting counting = {options, pool_alloc_per_job(jobs, sizeof(struct counter))};
+	struct counting counting = {*options, pool_alloc_per_job(jobs, sizeof(struct counter))};
 	struct profile *profile = calloc(1, sizeof(*profile));
+	struct table totals = {0};
 
 	if (!profile || !counting.counters || !VECTOR_RESERVE(&profile->arenas, jobs)) {
 		free(counting.counters);
@@ -183,13 +166,16 @@ struct error *profile_build(struct session *session, const struct profile_option
 		return error_no_memory();
 	}
 
-	struct error *error = count_all(profile, session, &counting);
+	struct error *error = count_all(session, &counting);
 
+	if (!error)
+		error = gather(profile, session, &counting.counters[0].tallies.table, &totals);
 	for (size_t i = 0; i < jobs; i++) {
-		profile->arenas.items[profile->arenas.count++] = counting.counters[i].arena;
-		table_free(&counting.counters[i].tallies);
-		free(counting.counters[i].key);
+		profile->arenas.items[profile->arenas.count++] = counting.counters[i].tallies.arena;
+		tallies_finish(&counting.counters[i].tallies);
+		hits_free(&counting.counters[i].hits);
 	}
+	table_free(&totals);
 	free(counting.counters);
 	if (error)
 		profile_destroy(profile);

@@ -84,7 +84,9 @@ struct error *ranges_parse_times(struct ranges *ranges, const char *text,
 					       time_at(span, range.last) - (range.last < WHOLE)};
 		TRY_ALLOC(VECTOR_PUSH(ranges, range));
 
-		bool separated = (percent && scan_char(&at, ',')) | scan_blanks(&at);
+		bool separated = percent && scan_char(&at, ',');
+
+		separated |= scan_blanks(&at);
 
 		if (!*at)
 			return NULL;

@@ -16,9 +16,9 @@ bool unnamed_count(struct unnamed_counts *counts, struct binary *binary)
 {
 	struct unnamed_count *entry = entry_of(counts, binary);
 
-	if (entry) {
-		entry->samples += entry->last_sample != counts->samples;
-		entry->last_sample = counts->samples;
+	if (entry && entry->last_stack != counts->samples) {
+		entry->samples += counts->stack_samples;
+		entry->last_stack = counts->samples;
 	}
 	return entry;
 }

@@ -14,12 +14,15 @@ struct slot {
 struct worker {
 	struct visit visit;
 	struct unnamed_counts unnamed;
+	const struct source *dated;
+	struct refs listed;
 	struct locator locator;
 };
 
 struct walker {
 	struct session *session;
 	struct walk walk;
+	bool always_names;
 	struct stream *stream;
 	struct slot *slots;
 	struct worker **workers; /* made when first needed */
@@ -51,14 +54,13 @@ static struct error *make_batch(void *context, size_t slot, bool *made)
 static bool count_unnamed(struct worker *worker)
 {
 	const struct visit *visit = &worker->visit;
-	bool enough = true;
 
-	worker->unnamed.samples++;
-	if (!function_is_named(visit->place.function))
-		enough = unnamed_count(&worker->unnamed, visit->place.function->binary);
+	unnamed_begin(&worker->unnamed, 1);
+
+	bool enough = unnamed_check(&worker->unnamed, visit->place.function);
+
 	VECTOR_EACH(&visit->stack.frames, frame)
-		if (!function_is_named(frame->function))
-			enough &= unnamed_count(&worker->unnamed, frame->function->binary);
+		enough &= unnamed_check(&worker->unnamed, frame->function);
 	return enough;
 }
 
@@ -69,14 +71,25 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 	struct visit *visit = &worker->visit;
 	const struct record *record = &visit->record;
 
+	if (unlikely(worker->dated != visit->source)) {
+		worker->dated = visit->source;
+		binaries_note_time(visit->source->binaries, record->time);
+	}
+	bool with_stack = walk->stacks && event_has_stacks(record->event);
+
+	if (walker->always_names || (with_stack && walk->names == NAMES_LATER))
+		visit->state = VISIT_NAMED;
+	worker->locator.without_names = visit->state != VISIT_NAMED;
+	visit->stack.frames.count = 0;
 	visit->place = locate(&worker->locator, visit->thread, record->mode, record->sample.ip);
-	visit->excluded = filter && !filter_passes_function(filter, visit->place.function);
-	if (visit->excluded)
+	if (filter && !filter_passes_function(filter, visit->place.function)) {
+		visit->state = VISIT_EXCLUDED;
 		return NULL;
-	if (walk->stacks)
+	}
+	if (with_stack)
 		TRY(stack_build(&visit->stack, &worker->locator, visit->thread, record,
 				walk->max_stack ? walk->max_stack : SIZE_MAX));
-	TRY_ALLOC(!walk->names || count_unnamed(worker));
+	TRY_ALLOC(walk->names != NAMES_NOW || count_unnamed(worker));
 	return NULL;
 }
 
@@ -115,23 +128,32 @@ static struct error *visit_ref(const struct walker *walker, size_t worker_index,
 		subject_of(record, &record->pid, &record->tid);
 	TRY(locate_thread(&worker->locator, visit->source->machine, record->pid, record->tid,
 			  (struct moment){record->order, slot->batch.epoch}, &visit->thread));
-	visit->excluded = filter && !filter_passes_thread(filter, record, visit->thread->comm);
-	if (!visit->excluded && record->kind == RECORD_SAMPLE)
+	visit->state = VISIT_UNNAMED;
+	if (filter && !filter_passes_thread(filter, record, visit->thread->comm))
+		visit->state = VISIT_EXCLUDED;
+	else if (record->kind == RECORD_SAMPLE)
 		TRY(place_sample(walker, worker));
-	if (visit->excluded && !walk->with_excluded)
+	if (visit->state == VISIT_EXCLUDED && !walk->with_excluded)
 		return NULL;
 	return walk->visit(walk->context, worker_index, visit, &slot->text);
 }
 
+static struct error *visit_batch(const struct walker *walker, size_t worker, struct slot *slot)
+{
+	const struct refs *refs = batch_refs(&slot->batch, &walker->workers[worker]->listed);
+
+	TRY_ALLOC(refs);
+	VECTOR_EACH(refs, ref)
+		TRY(visit_ref(walker, worker, slot, ref));
+	return NULL;
+}
+
 static struct error *add_worker(struct walker *walker, size_t index)
 {
-	const struct filter *filter = walker->session->filter;
 	struct worker *worker = calloc(1, sizeof(*worker));
 
 	TRY_ALLOC(worker);
 	worker->visit.locator = &worker->locator;
-	worker->locator.without_names =
-		!walker->walk.names && !(filter && filter_needs_names(filter));
 	walker->workers[index] = worker;
 	return NULL;
 }
@@ -144,9 +166,7 @@ static struct error *work_on_batch(void *context, size_t slot_index, size_t work
 	struct error *error = walker->workers[worker] ? NULL : add_worker(walker, worker);
 
 	if (!error)
-		error = batch_list(&slot.batch);
-	for (size_t i = 0; !error && i < slot.batch.refs.count; i++)
-		error = visit_ref(walker, worker, &slot, &slot.batch.refs.items[i]);
+		error = visit_batch(walker, worker, &slot);
 	walker->slots[slot_index] = slot;
 	return error;
 }
@@ -159,6 +179,14 @@ static struct error *deliver_text(void *context, size_t slot)
 	return output ? output_write(output, &walker->slots[slot].text) : NULL;
 }
 
+static void prefetch_names(void *context)
+{
+	const struct walker *walker = context;
+
+	if (walker->walk.names != NAMES_NEVER)
+		binaries_prefetch(walker->session->sources[0].binaries);
+}
+
 static struct error *retire_worker(struct session *session, struct worker *worker)
 {
 	bool enough = !worker || unnamed_merge(&session->unnamed, &worker->unnamed);
@@ -166,6 +194,7 @@ static struct error *retire_worker(struct session *session, struct worker *worke
 	if (worker) {
 		unnamed_free(&worker->unnamed);
 		stack_free(&worker->visit.stack);
+		VECTOR_FREE(&worker->listed);
 	}
 	free(worker);
 	TRY_ALLOC(enough);
@@ -175,9 +204,10 @@ static struct error *retire_worker(struct session *session, struct worker *worke
 static struct error *run_pipeline(struct walker *walker, size_t slot_count)
 {
 	struct session *session = walker->session;
-	struct error *error =
-		pipeline_run(&(struct pipeline){session->options.jobs, slot_count, walker,
-						make_batch, work_on_batch, deliver_text});
+	bool ordered = stream_is_ordered(walker->stream);
+	struct error *error = pipeline_run(
+		&(struct pipeline){session->options.jobs, slot_count, walker, make_batch,
+				   work_on_batch, ordered ? deliver_text : NULL, prefetch_names});
 
 	for (size_t i = 0; i < slot_count; i++) {
 		batch_free(walker->stream, &walker->slots[i].batch);
@@ -194,11 +224,13 @@ struct error *session_walk(struct session *session, const struct walk *walk)
 	struct walker walker = {
 		.session = session,
 		.walk = *walk,
+		.always_names = walk->names == NAMES_NOW ||
+				(session->filter && filter_needs_names(session->filter)),
 		.slots = calloc(slot_count, sizeof(struct slot)),
 		.workers = calloc(session->options.jobs, sizeof(struct worker *)),
 	};
 	struct stream_options options = {session->recordings, session->source_count, walk->kinds,
-					 walk->ordered,	      apply_change,	     &walker};
+					 walk->output,	      apply_change,	     &walker};
 	struct error *error = walker.slots && walker.workers
 				      ? stream_create(&options, &walker.stream)
 				      : error_no_memory();

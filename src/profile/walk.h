@@ -8,28 +8,39 @@
 #include "profile/session.h"
 #include "unwind/stack.h"
 
+enum visit_state {
+	VISIT_EXCLUDED, /* by a filter */
+	VISIT_UNNAMED,	/* symbols were not looked at */
+	VISIT_NAMED,
+};
+
 /* Valid during one call of the visitor. */
 struct visit {
 	const struct source *source;
 	struct record record;
 	const struct thread *thread;
 	struct locator *locator;
-	bool excluded; /* by a filter; nothing below is set then */
-	/* Of a sample: */
+	enum visit_state state;
+	/* Of a sample that is not excluded: */
 	struct frame place;
 	struct stack stack; /* empty unless asked for */
 };
 
+enum naming {
+	NAMES_NEVER, /* all functions may be unnamed */
+	NAMES_LATER, /* where it can, it leaves the sampled offset for the visitor to name */
+	NAMES_NOW,   /* it also counts what stays unnamed */
+};
+
 struct walk {
-	u32 kinds;    /* a mask of the kinds of record to visit */
-	bool ordered; /* the text must come out in time order */
-	bool names;   /* otherwise all functions may be unnamed */
+	u32 kinds; /* a mask of the kinds of record to visit */
+	enum naming names;
 	bool stacks;
 	unsigned max_stack; /* 0: no limit */
 	bool with_excluded; /* also visits what is in scope but filtered out */
 	/*
 	 * Called on many threads. `worker` is below the session's jobs and is one thread's alone.
-	 * What is appended to `text` goes to `output`, which may be NULL if nothing is.
+	 * What is appended to `text` goes to `output` in time order. Without one, order is free.
 	 */
 	struct error *(*visit)(void *context, size_t worker, const struct visit *visit,
 			       struct text *text);

@@ -31,7 +31,7 @@ static inline void add(struct builder *builder, u64 address)
 	struct stack *stack = builder->stack;
 
 	if (stack->frames.count < builder->limit)
-		stack->frames.items[stack->frames.count++] = locate_in(
+		stack->frames.items[stack->frames.count++] = locate_caller(
 			builder->locator, builder->thread, builder->space, builder->mode, address);
 }
 

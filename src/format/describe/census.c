@@ -95,15 +95,19 @@ static struct error *take_record(struct census *census, const struct record *rec
 	return observer ? observer->sample(observer->context, record, epoch) : NULL;
 }
 
-static struct error *take_batches(struct census *census, struct stream *stream, struct batch *batch)
+static struct error *take_batches(struct census *census, struct stream *stream, struct batch *batch,
+				  struct refs *room)
 {
 	for (bool filled;;) {
 		TRY(stream_next(stream, batch, &filled));
 		TRY(follow_events(census));
 		if (!filled)
 			return NULL;
-		TRY(batch_list(batch));
-		VECTOR_EACH(&batch->refs, ref) {
+
+		const struct refs *refs = batch_refs(batch, room);
+
+		TRY_ALLOC(refs);
+		VECTOR_EACH(refs, ref) {
 			struct record record;
 
 			if (ref_decode(ref, &record) && record.event)
@@ -123,11 +127,13 @@ static struct error *take_records(struct census *census)
 	};
 	struct stream *stream;
 	struct batch batch = {0};
+	struct refs room = {0};
 
 	TRY(stream_create(&options, &stream));
 
-	struct error *error = take_batches(census, stream, &batch);
+	struct error *error = take_batches(census, stream, &batch, &room);
 
+	VECTOR_FREE(&room);
 	batch_free(stream, &batch);
 	stream_destroy(stream);
 	return error;

@@ -270,7 +270,7 @@ u64 record_order(const struct layout *layout, const u8 *bytes, u64 previous)
 	record.time = 0;
 	if (type != PERF_SAMPLE)
 		decode_trailer(layout, whole, &record);
-	else if (!decode_bytes(layout, whole, &record) ||
+	else if (!decode_bytes(layout, whole, &record) || !record.event ||
 		 !(record.event->attr.sample_type & SAMPLE_TIME))
 		return previous;
 	return order_from_time(record.time, previous);

@@ -153,12 +153,12 @@ void layout_free(struct layout *layout)
 
 const struct event *layout_event_by_id(const struct layout *layout, u64 id)
 {
-	for (const struct layout *each = layout; each; each = each->older) {
-		const struct event *event = table_get(&each->events_by_id, id);
+	const struct event *event = table_get(&layout->events_by_id, id);
 
-		if (event)
-			return event;
-	}
+	for (const struct layout *older = layout->older; older && !event; older = older->older)
+		event = table_get(&older->events_by_id, id);
+	if (event)
+		return event;
 	/* What the recorder makes up has no id. */
 	return id && layout->several_events ? NULL : layout->first;
 }

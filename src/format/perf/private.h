@@ -144,10 +144,22 @@ static inline struct cursor record_body(struct bytes record, bool big_endian)
 	return body;
 }
 
-/* Each header tells where the next is, so the processor cannot look ahead. We can guess. */
+/*
+ * Each header tells where the next is, so the processor cannot look ahead. Long records mostly have
+ * one size; among short ones, any cache line may hold a header.
+ */
 static inline void prefetch_record(const u8 *record, size_t size)
 {
-	__builtin_prefetch(record + 16 * size);
+	if (size > 512) {
+		__builtin_prefetch(record + 8 * size);
+		return;
+	}
+	__builtin_prefetch(record + 2048);
+	if (size > 64) {
+		__builtin_prefetch(record + 2048 + 64);
+		__builtin_prefetch(record + 2048 + 128);
+		__builtin_prefetch(record + 2048 + 192);
+	}
 }
 
 /* No record may sort at ORDER_END, which is also what some writers store for "no time". */

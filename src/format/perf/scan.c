@@ -6,7 +6,7 @@
 #include "format/perf/private.h"
 
 #define STEP_BYTES MIB(1)
-#define EXTENT_BYTES KIB(512)
+#define EXTENT_BYTES KIB(256)
 enum { EXTENT_RECORDS = 2048 };
 
 const char *scan_part_prefix(const struct perf_reader *reader)
@@ -106,7 +106,7 @@ static bool take_plain_samples(struct perf_reader *reader, struct feed *feed)
 
 static struct error *copy_change(struct perf_reader *reader, struct bytes bytes)
 {
-	struct change *change = malloc(sizeof(*change) + bytes.size);
+	struct change *change = calloc(1, sizeof(*change) + bytes.size);
 
 	if (!change || !VECTOR_RESERVE(&reader->base.changes, 1)) {
 		free(change);

@@ -4,8 +4,6 @@
 #include "format/describe/details.h"
 #include "view/describe/words.h"
 
-#define UNUSED __attribute__((unused))
-
 /* Damage shows in `section` afterwards. */
 typedef void section_printer(struct text *text, const struct recording *recording,
 			     struct cursor *section);

@@ -1,4 +1,5 @@
 /* Settles the options, reads the profile and deals its tallies out to one sheet for each event. */
+#include "unwind/stack.h"
 #include "view/report/model.h"
 #include "view/report/share.h"
 
@@ -43,27 +44,6 @@ static struct error *parse_options(struct report *report, struct graph_style *st
 	return keys_parse(&report->keys, options->sort);
 }
 
-static bool has_stacks(const struct event *event)
-{
-	return event->attr.sample_type & (SAMPLE_CALLCHAIN | SAMPLE_STACK_USER) ||
-	       event->attr.branch_sample_type & BRANCH_CALL_STACK;
-}
-
-static bool may_have_stacks(const struct session *session)
-{
-	for (size_t i = 0; i < session->source_count; i++) {
-		const struct recording *recording = session->sources[i].recording;
-
-		/* A pipe may bring more events. */
-		if (recording->form == FORM_PIPE)
-			return true;
-		VECTOR_EACH(&recording->events, event)
-			if (has_stacks(*event))
-				return true;
-	}
-	return false;
-}
-
 static struct error *add_event(struct dealer *dealer, const struct event_total *total)
 {
 	struct report *report = dealer->report;
@@ -91,7 +71,7 @@ static struct error *add_event(struct dealer *dealer, const struct event_total *
 	struct sheet *sheet = namesakes->sheets.items[namesakes->taken++];
 
 	sheet->event = name;
-	sheet->has_stacks |= has_stacks(total->event);
+	sheet->has_stacks |= event_has_stacks(total->event);
 	share_add(&sheet->all, total->all);
 	TRY_ALLOC(table_set(&dealer->sheets_by_event, (uintptr_t)total->event, sheet));
 	return NULL;
@@ -151,8 +131,7 @@ static struct error *fill(struct report *report, struct session *session)
 
 	struct profile_options needs = keys_needs(&report->keys);
 
-	needs.stacks = (style.form != GRAPH_NONE || report->options.children != CHILDREN_OFF) &&
-		       may_have_stacks(session);
+	needs.stacks = style.form != GRAPH_NONE || report->options.children != CHILDREN_OFF;
 	needs.max_stack = report->options.max_stack;
 	TRY(profile_build(session, &needs, &report->profile));
 	for (size_t i = 0; i < session->source_count; i++)

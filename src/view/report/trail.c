@@ -49,7 +49,7 @@ void stacks_sort(struct sorted_stack *stacks, size_t count)
 
 static bool can_join(const struct trail *trail, const struct sorted_stack *stack, s32 level)
 {
-	return trail->first + trail->count == stack && trail->level == level &&
+	return stack && trail->first + trail->count == stack && trail->level == level &&
 	       stack->shared > (u32)level && trail->count < UINT32_MAX;
 }
 

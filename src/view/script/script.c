@@ -122,7 +122,8 @@ static void plan(struct script *script, struct walk *walk)
 			u32 fields = fields_of_event(&script->choice, *event, with_stacks);
 
 			widen(&script->event_width, strlen((*event)->name));
-			walk->names |= fields & (FIELD_SYM | FIELD_BRSTACKSYM);
+			if (fields & (FIELD_SYM | FIELD_BRSTACKSYM))
+				walk->names = NAMES_NOW;
 			walk->stacks |= with_stacks && fields & FIELD_IP;
 		}
 	}
@@ -134,7 +135,6 @@ struct error *script_print(struct session *session, const struct script_options 
 	struct script script = {options, session};
 	struct walk walk = {
 		.kinds = kinds_shown(options),
-		.ordered = true,
 		.max_stack = options->max_stack,
 		.visit = print_visit,
 		.context = &script,

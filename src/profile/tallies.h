@@ -1,0 +1,41 @@
+/* A set of tallies, in which samples that are alike add up. Not thread-safe. */
+#pragma once
+
+#include "base/table.h"
+#include "profile/profile.h"
+
+/* A zeroed one is ready. */
+struct tallies {
+	struct table table;
+	struct arena arena;
+	struct tally *key; /* room to describe a sample in */
+	size_t key_capacity;
+};
+
+static inline size_t tally_size(size_t depth)
+{
+	return sizeof(struct tally) + depth * sizeof(const struct function *);
+}
+
+static inline void add_weight(struct weight *sum, struct weight weight)
+{
+	sum->samples += weight.samples;
+	sum->period = add_saturating(sum->period, weight.period);
+}
+
+/* Whether all but the stack and the weight are the same. */
+static inline bool same_origin(const struct tally *a, const struct tally *b)
+{
+	return a->event == b->event && a->comm == b->comm && a->pid == b->pid && a->tid == b->tid &&
+	       a->cpu == b->cpu;
+}
+
+/* These give NULL when memory runs out. The key has room for `depth` frames. */
+struct tally *tallies_key(struct tallies *tallies, size_t depth);
+/* Adds the weight of `key` to the tally that is like it, which is made if need be. */
+struct tally *tallies_add(struct tallies *tallies, const struct tally *key);
+
+/* The tallies of `from` stay in its arena. */
+MUST_CHECK bool tallies_merge(struct tallies *into, const struct tallies *from);
+/* Frees all but the arena. */
+void tallies_finish(struct tallies *tallies);
