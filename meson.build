@@ -48,6 +48,7 @@ sources = []
 subdir('src/base')
 subdir('src/arch')
 subdir('src/event')
+subdir('src/tracepoint')
 subdir('src/format')
 subdir('src/binary')
 subdir('src/machine')

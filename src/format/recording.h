@@ -10,11 +10,13 @@
 #include "base/vector.h"
 #include "event/attr.h"
 #include "format/record.h"
+#include "tracepoint/tracepoint.h"
 
 struct event {
 	struct attr attr;
 	const char *name; /* as stored, or else made from the attribute; not escaped */
 	size_t index;	  /* in recording.events */
+	const struct trace_format *format; /* of its samples' raw data; may be NULL */
 	VECTOR(u64) ids;
 	const struct event *leader; /* of its group, itself included; NULL if in none */
 	const char *group_name;	    /* of a leader; may be NULL */
@@ -84,6 +86,8 @@ struct recording {
 	/* A cut or unfinished file: it announces feature sections that are not there. */
 	bool features_lost;
 	struct bytes embedded_kallsyms; /* the text that simpleperf stores among the records */
+
+	struct trace_formats *trace_formats; /* may be NULL */
 
 	struct recording_totals totals;
 	struct arena arena;    /* owns the strings and sections above */
