@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -74,6 +75,8 @@ struct error *console_begin_output(struct console *console)
 	/* What goes into a pipe may well end on the terminal, where progress would garble it. */
 	if (terminal || lseek(STDOUT_FILENO, 0, SEEK_CUR) < 0)
 		end_progress(console);
+	/* A reader then takes whole batches, instead of waking us for every 64 KiB. */
+	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB(1));
 	console->output.colour = wants_colour(console);
 	return terminal && !console->no_pager ? pager_start() : NULL;
 }
