@@ -136,6 +136,19 @@ static void decode_mmap(struct cursor *body, u32 type, u16 misc, struct mmap_rec
 	mmap->path = cursor_last_text(body);
 }
 
+/*
+ * perf inject -B writes a mapping just before the first sample that needs it. If that sample was
+ * taken in the kernel, it marks the mappings of its callers as a guest's by mistake.
+ */
+static void mend_injected_mode(struct record *record)
+{
+	const struct mmap_record *mmap = &record->mmap;
+	bool of_guest = record->mode == MODE_GUEST_KERNEL || record->mode == MODE_GUEST_USER;
+
+	if (of_guest && mmap->build_id.size && mmap->pid > 0 && mmap->pid == record->pid)
+		record->mode = mmap->protection ? MODE_USER : MODE_KERNEL;
+}
+
 static void decode_task(struct cursor *body, u16 misc, struct task_record *task)
 {
 	task->pid = (s32)cursor_u32(body);
@@ -176,6 +189,7 @@ static bool decode_other(const struct layout *layout, struct bytes bytes, struct
 	switch (record->kind) {
 	case RECORD_MMAP:
 		decode_mmap(&body, record->type, misc, &record->mmap);
+		mend_injected_mode(record);
 		break;
 	case RECORD_COMM:
 		record->comm.pid = (s32)cursor_u32(&body);
