@@ -38,6 +38,16 @@ int file_open_temporary(void)
 	return fd;
 }
 
+u64 file_birth_time(int fd)
+{
+	struct statx status;
+
+	if (statx(fd, "", AT_EMPTY_PATH, STATX_BTIME, &status) < 0 ||
+	    !(status.stx_mask & STATX_BTIME) || status.stx_btime.tv_sec < 0)
+		return 0;
+	return (u64)status.stx_btime.tv_sec * NS_PER_SECOND + status.stx_btime.tv_nsec;
+}
+
 ssize_t file_read_at(int fd, void *buffer, size_t size, u64 offset)
 {
 	size_t done = 0;

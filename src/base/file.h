@@ -13,6 +13,8 @@
 int file_open_regular(const char *path, int flags, struct stat *status);
 /* A file without a name in $TMPDIR, or else /tmp. */
 int file_open_temporary(void);
+/* When the file was created, in nanoseconds since 1970; 0 if its file system does not say. */
+u64 file_birth_time(int fd);
 
 /* Gives fewer than `size` bytes only at the end of the file. */
 ssize_t file_read_at(int fd, void *buffer, size_t size, u64 offset);

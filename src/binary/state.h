@@ -57,6 +57,7 @@ struct kernel_mapping {
 /* The first and last moments of a recording, in nanoseconds since 1970. */
 struct period {
 	u64 start, end;
+	u64 doubt; /* it may have begun this much earlier */
 };
 
 struct binaries {

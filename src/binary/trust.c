@@ -2,9 +2,13 @@
 
 #include <sys/sysmacros.h>
 
+#include "format/reader.h"
+
 /* The start of a recording is estimated, and a map may be dumped by hand when it is over. */
 #define JIT_MAP_EARLY (10 * NS_PER_SECOND)
 #define JIT_MAP_LATE (300 * NS_PER_SECOND)
+/* File times advance only with the kernel's tick. */
+#define FILE_TIME_GRAIN (NS_PER_SECOND / 100)
 
 /* Where the recording was made. */
 
@@ -114,6 +118,24 @@ static u64 time_in_this_boot(const struct search *search, u64 sample_time)
 	return MIN(machine->now, add_saturating(machine->clock_origin, sample_time));
 }
 
+/*
+ * A recorder creates its file before the first sample. A file that was written in less time than
+ * its samples span is a copy with a time of its own, and the recording may be much older.
+ */
+static struct period period_of_file(const struct search *search, u64 first, u64 last)
+{
+	u64 born = search->recording->reader->input.birth_time;
+	u64 end = nanoseconds_of(search->recording->status.st_mtim);
+	struct period period = {end - MIN(end, last - first), end};
+
+	if (born > period.start + FILE_TIME_GRAIN && born <= end) {
+		u64 start = MAX(time_in_this_boot(search, first), search->store->machine.boot_time);
+
+		period.doubt = period.start - MIN(period.start, start);
+	}
+	return period;
+}
+
 static struct period estimate_period(const struct search *search)
 {
 	const struct recording *recording = search->recording;
@@ -132,7 +154,7 @@ static struct period estimate_period(const struct search *search)
 		return (struct period){clock->wall_time, add_saturating(clock->wall_time, elapsed)};
 	}
 	if (is_stored)
-		return (struct period){end - MIN(end, last - first), end};
+		return period_of_file(search, first, last);
 	return (struct period){time_in_this_boot(search, first), time_in_this_boot(search, last)};
 }
 
@@ -200,7 +222,7 @@ static bool was_last_touched_by_perf(struct search *search, const struct candida
 			continue;
 		path.length -= strlen("elf");
 		linked = stat(text_string(&path), &folder) == 0 &&
-			 changed <= nanoseconds_of(folder.st_mtim) + NS_PER_SECOND / 100;
+			 changed <= nanoseconds_of(folder.st_mtim) + FILE_TIME_GRAIN;
 	}
 	text_free(&path);
 	return linked;
@@ -209,7 +231,8 @@ static bool was_last_touched_by_perf(struct search *search, const struct candida
 /* The ctime counts too, since a copy can bring its old mtime along. */
 static bool is_unchanged(struct search *search, const struct candidate *candidate)
 {
-	u64 start = recording_period(search).start;
+	struct period period = recording_period(search);
+	u64 start = period.start - period.doubt;
 	u64 written = nanoseconds_of(candidate->status.st_mtim);
 
 	return nanoseconds_of(candidate->status.st_ctim) <= start ||
@@ -354,7 +377,7 @@ enum verdict trust_jit_map(struct search *search, const struct stat *status)
 	struct period period = recording_period(search);
 	u64 written = nanoseconds_of(status->st_mtim);
 
-	if (written + JIT_MAP_EARLY < period.start ||
+	if (written + JIT_MAP_EARLY < period.start - period.doubt ||
 	    written > add_saturating(period.end, JIT_MAP_LATE))
 		return JIT_OTHER_TIME;
 	return ACCEPTED;

@@ -104,7 +104,7 @@ static void end_stream(struct input *input)
 
 struct error *input_open(struct input *input, int fd)
 {
-	*input = (struct input){.fd = fd};
+	*input = (struct input){.fd = fd, .birth_time = file_birth_time(fd)};
 	if (fstat(fd, &input->status) < 0)
 		return error_from_errno("cannot read");
 	if (S_ISFIFO(input->status.st_mode))

@@ -10,6 +10,7 @@ enum { INPUT_START_SIZE = 16 };
 
 struct input {
 	int fd;
+	u64 birth_time;	    /* see file_birth_time() */
 	struct stat status; /* of the file as given */
 	/* Once it is set, `fd` holds `size` plain bytes and is read by offset. */
 	bool seekable;

@@ -1,9 +1,13 @@
 /* Which files may name a program's addresses, case by case. */
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "binary/files.h"
 #include "binary/this_machine.h"
 #include "names/probe.h"
@@ -38,6 +42,36 @@ TEST(a_build_id_decides_wherever_it_is_recorded)
 		write_program("app", "rebuilt", NULL);
 		assert_refused(SCRIPT(), "another build id");
 	}
+}
+
+static void map_as_a_guests(struct fake *fake, u32 sampled_pid)
+{
+	struct blob body = fake_blob(fake);
+	u8 id[20];
+
+	memset(id, 0x11, sizeof(id));
+	blob_u32(&body, PID);
+	blob_u32(&body, PID);
+	blob_u64(&body, MAPPED_TEXT);
+	blob_u64(&body, 0x1000);
+	blob_u64(&body, TINY_TEXT_OFFSET);
+	blob_bytes(&body, (u8[4]){sizeof(id)}, 4);
+	blob_bytes(&body, id, sizeof(id));
+	blob_u32(&body, PROT_READ | PROT_EXEC);
+	blob_u32(&body, MAP_PRIVATE);
+	blob_bytes(&body, "/app\0\0\0", 8);
+	FAKE_RECORD(fake, .pid = sampled_pid, .type = PERF_RECORD_MMAP2, .body = body,
+		    .misc = PERF_RECORD_MISC_GUEST_USER | PERF_RECORD_MISC_MMAP_BUILD_ID);
+	sample_user(fake, LIST(MAPPED_TEXT));
+}
+
+TEST(what_perf_inject_marks_as_a_guests_mapping_is_the_hosts)
+{
+	write_program("root/app", "recorded", AN_ID);
+	map_as_a_guests(PROBE(), PID);
+	assert_names(SCRIPT("--symfs=root"), "recorded+0x0");
+	map_as_a_guests(PROBE(), 0);
+	assert_refused(SCRIPT("--symfs=root"), "no recorded mapping");
 }
 
 TEST(a_short_build_id_matches_its_padded_form)
@@ -213,6 +247,47 @@ TEST(a_file_changed_during_the_recording_is_refused)
 	assert_names(SCRIPT(), "[unknown] [unknown]");
 	set_age("perf.data", 3 * AFTER_THE_FILE);
 	assert_names(SCRIPT(), "overwritten+0x0 overwritten+0x0");
+}
+
+/* Two samples 50 ms apart, in a file that is written at once, as by cp. */
+static void save_as_a_copy(u64 first_time)
+{
+	struct fake *fake = PROBE_HERE();
+
+	map_program(fake, by_inode());
+	for (u64 i = 0; i < 2; i++)
+		FAKE_SAMPLE(fake, .pid = PID, .time = first_time + i * NS_PER_SECOND / 20,
+			    .ip = MAPPED_TEXT);
+	unlink("perf.data");
+	fake_save(fake, "perf.data");
+}
+
+static u64 time_since_boot(void)
+{
+	struct timespec now;
+
+	REQUIRE(clock_gettime(CLOCK_MONOTONIC, &now) == 0);
+	return nanoseconds_of(now);
+}
+
+TEST(a_copy_of_a_recording_is_dated_by_its_samples)
+{
+	u64 before = time_since_boot() - NS_PER_SECOND;
+
+	write_native_program("local");
+
+	int fd = open("app", O_RDONLY | O_CLOEXEC);
+	u64 born = file_birth_time(fd), after = time_since_boot() + NS_PER_SECOND;
+
+	close(fd);
+	if (!born)
+		test_skip("this file system has no birth times");
+	usleep(100 * 1000); /* longer than the samples span */
+	save_as_a_copy(before);
+	assert_names(SCRIPT(), "[unknown] [unknown]");
+	assert_contains(SCRIPT().err, "has changed");
+	save_as_a_copy(after);
+	assert_names(SCRIPT(), "local+0x0 local+0x0");
 }
 
 TEST(a_link_from_perfs_cache_is_no_change)
