@@ -1,0 +1,80 @@
+/* C's tokens, of which field declarations, print formats and filters are made. */
+#pragma once
+
+#include "base/cursor.h"
+
+enum token_kind {
+	TOKEN_END,
+	TOKEN_WORD,
+	TOKEN_NUMBER,	 /* with its suffix */
+	TOKEN_STRING,	 /* with its quotes */
+	TOKEN_CHARACTER, /* likewise */
+	TOKEN_MARK,	 /* an operator, or any other byte */
+};
+
+struct token {
+	enum token_kind kind;
+	struct bytes text;
+};
+
+/* A copy of it is a place to return to. */
+struct lexer {
+	struct token token; /* the next one */
+	const u8 *end;
+};
+
+struct lexer lexer_over(struct bytes text);
+struct token lexer_take(struct lexer *lexer);
+/* Takes the next token if it is `wanted`. */
+bool lexer_accept(struct lexer *lexer, const char *wanted);
+/* The text from the next token on. */
+struct bytes lexer_rest(const struct lexer *lexer);
+
+/* Reads a decimal, octal or hexadecimal number and leaves its suffix in `text`. */
+bool take_number(struct bytes *text, u64 *value);
+/* Undoes C's escapes. The result is never longer; gives its size. */
+size_t unescape(struct bytes escaped, u8 *result);
+/* The text before the first `separator`, or all of it. `rest` becomes what follows. */
+struct bytes take_until(struct bytes *rest, char separator);
+
+static inline bool word_is(struct bytes word, const char *wanted)
+{
+	return bytes_equal(word, bytes_of(wanted));
+}
+
+/* `list` has blanks between its words. */
+bool word_is_among(struct bytes word, const char *list);
+
+/* Both accept a position beyond the end. */
+static inline struct bytes bytes_from(struct bytes bytes, u64 start)
+{
+	size_t skipped = (size_t)MIN(start, bytes.size);
+
+	return skipped ? (struct bytes){bytes.data + skipped, bytes.size - skipped} : bytes;
+}
+
+static inline struct bytes bytes_before(struct bytes bytes, u64 end)
+{
+	return (struct bytes){bytes.data, (size_t)MIN(end, bytes.size)};
+}
+
+static inline struct bytes bytes_before_nul(struct bytes bytes)
+{
+	return bytes.size ? bytes_before(bytes, strnlen((const char *)bytes.data, bytes.size))
+			  : bytes;
+}
+
+static inline struct bytes without_quotes(struct bytes quoted)
+{
+	return (struct bytes){quoted.data + 1, quoted.size - 2};
+}
+
+static inline bool is_digit(u8 byte)
+{
+	return byte >= '0' && byte <= '9';
+}
+
+static inline bool is_letter(u8 byte)
+{
+	return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
