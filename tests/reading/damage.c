@@ -1,6 +1,7 @@
 /* Damage costs only what is damaged, and is always said. */
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "story.h"
 
@@ -111,6 +112,17 @@ TEST(a_cut_part_of_a_directory)
 
 	write_file("folder/data.3", part.data, part.size - 1);
 	check_story(script_story("folder"), DAMAGED, SAMPLES - 1, "folder");
+}
+
+TEST(a_missing_part_of_a_directory)
+{
+	fake_save(STORY(SAMPLES, .form = FAKE_DIRECTORY).fake, "folder");
+	REQUIRE(unlink("folder/data.1") == 0);
+
+	struct run run = script_story("folder");
+
+	assert_status(run, DAMAGED);
+	assert_contains(run.err, "data.1 is missing");
 }
 
 TEST(a_killed_recorder)

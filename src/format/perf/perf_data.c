@@ -48,6 +48,18 @@ static struct error *open_part(struct perf_reader *reader, const char *folder, c
 	return NULL;
 }
 
+/* The recorder numbers its parts from 0. Nothing tells how many there were. */
+static void check_numbers(struct perf_reader *reader, struct dirent **entries, int count)
+{
+	for (int i = 0; i < count; i++) {
+		if (strtoull(entries[i]->d_name + strlen("data."), NULL, 10) > (u64)i) {
+			reader_damage(&reader->base, "data.%d is missing, and its samples with it",
+				      i);
+			return;
+		}
+	}
+}
+
 /* The user may have named the folder, or the file `data` in it. */
 static struct error *open_parts(struct perf_reader *reader)
 {
@@ -67,6 +79,7 @@ static struct error *open_parts(struct perf_reader *reader)
 
 	if (count < 0)
 		return error_from_errno("cannot list the folder");
+	check_numbers(reader, entries, count);
 	for (int i = 0; i < count; i++) {
 		if (!error)
 			error = open_part(reader, folder, entries[i]->d_name);
