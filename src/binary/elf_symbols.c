@@ -289,6 +289,33 @@ static u64 count_exported(const struct elf_file *file, u32 type)
 	return all - MIN(all, header.sh_info);
 }
 
+static bool has_first_exported_function(const struct reading *reading)
+{
+	struct symbol_section exported = open_symbol_section(reading->file, SHT_DYNSYM);
+	const char *name;
+	GElf_Sym entry;
+
+	for (size_t i = 0; (name = read_entry(&exported, i, &entry)); i++) {
+		if (!is_function(&entry) || !names_something(&entry, name))
+			continue;
+
+		u64 address = code_address(reading, entry.st_value);
+
+		VECTOR_EACH(reading->symbols, symbol)
+			if (symbol->start == address)
+				return true;
+		break;
+	}
+	return false;
+}
+
+/* A .symtab repeats all of the .dynsym, unless it was thinned out or made to complement it. */
+static bool repeats_exports(const struct reading *reading, const struct elf_file *full)
+{
+	return count_exported(full, SHT_SYMTAB) >= count_exported(reading->file, SHT_DYNSYM) &&
+	       has_first_exported_function(reading);
+}
+
 bool elf_read_symbols(const struct elf_file *file, const struct elf_file *debug,
 		      struct symbols *symbols)
 {
@@ -299,11 +326,10 @@ bool elf_read_symbols(const struct elf_file *file, const struct elf_file *debug,
 		reading.descriptors = elf_section_named(file, ".opd");
 	symbols->suffix_mark = '@';
 
-	/* A .symtab repeats all of the .dynsym, unless it was thinned out. */
 	const struct elf_file *full = debug ? debug : file;
-	bool repeated = count_exported(full, SHT_SYMTAB) >= count_exported(file, SHT_DYNSYM);
 	bool ok = add_symbol_section(&reading, full, SHT_SYMTAB) &&
-		  (repeated || add_symbol_section(&reading, file, SHT_DYNSYM)) &&
+		  (repeats_exports(&reading, full) ||
+		   add_symbol_section(&reading, file, SHT_DYNSYM)) &&
 		  (!is_linked || add_plt(&reading)) && symbols_finish(symbols);
 
 	table_free(&reading.resolvers);
