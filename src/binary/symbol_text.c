@@ -239,6 +239,9 @@ static bool parse_kallsyms_line(void *context, struct cursor line, bool whole)
 	if (!whole)
 		return (!digits && !cursor_left(&line)) || add_cut(kallsyms, address);
 
+	while (cursor_left(&line) && (line.end[-1] == ' ' || line.end[-1] == '\t'))
+		line.end--;
+
 	u8 type = cursor_u8(&line);
 
 	if (!digits || cursor_u8(&line) != ' ' || !cursor_left(&line))

@@ -54,6 +54,13 @@ TEST(kallsyms_may_have_crlf_or_come_through_a_pipe)
 		     ".schedule+0x4");
 }
 
+TEST(blanks_after_a_name_are_not_part_of_it)
+{
+	sample_kernel(kernel_at(TEXT), LIST(TEXT + 0x204));
+	assert_status(shell("sed -i 's/$/  /' kallsyms"), 0);
+	assert_names(SCRIPT("--kallsyms=kallsyms"), ".schedule+0x4");
+}
+
 TEST(a_cut_line_names_nothing)
 {
 	sample_kernel(kernel_at(TEXT), LIST(TEXT + 0x104, TEXT + 0x204));
