@@ -17,5 +17,6 @@ sources += files(
   'perf/sample.c',
   'perf/scan.c',
   'perf/types.c',
+  'tracing/header.c',
 )
 subdir('describe')

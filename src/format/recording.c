@@ -93,6 +93,7 @@ static void release_contents(struct recording *recording)
 	VECTOR_FREE(&recording->events);
 	VECTOR_FREE(&recording->build_ids);
 	VECTOR_FREE(&recording->host.command_line);
+	trace_formats_destroy(recording->trace_formats);
 	arena_free(&recording->arena);
 }
 

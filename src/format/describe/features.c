@@ -1,4 +1,5 @@
 #include "format/describe/section.h"
+#include "format/tracing/header.h"
 
 enum { CLOCK_DATA_VERSION = 1 };
 
@@ -120,6 +121,8 @@ static struct error *apply(struct recording *recording, unsigned feature, struct
 	struct host *host = &recording->host;
 
 	switch (feature) {
+	case FEATURE_TRACING_DATA:
+		return tracing_apply_section(recording, recording->features[feature]);
 	case FEATURE_BUILD_ID:
 		return apply_build_ids(recording, cursor);
 	case FEATURE_HOSTNAME:

@@ -56,6 +56,14 @@ struct error *events_name_tracepoint(struct recording *recording, struct cursor 
 	return NULL;
 }
 
+static void make_name(struct text *name, const struct event *event)
+{
+	if (event->format)
+		text_printf(name, "%s:%s", event->format->system, event->format->name);
+	else
+		event_name_from_attr(name, &event->attr);
+}
+
 struct error *events_name_the_rest(struct recording *recording)
 {
 	struct text name = {0};
@@ -64,10 +72,19 @@ struct error *events_name_the_rest(struct recording *recording)
 	VECTOR_EACH(&recording->events, each) {
 		struct event *event = *each;
 
+		if (!event->format && event->attr.type == EVENT_TRACEPOINT &&
+		    recording->trace_formats) {
+			const struct trace_format *format =
+				trace_formats_find(recording->trace_formats, event->attr.config);
+
+			/* Other threads may be looking at the earlier events. */
+			if (format)
+				event->format = format;
+		}
 		if (event->name && *event->name)
 			continue;
 		name.length = 0;
-		event_name_from_attr(&name, &event->attr);
+		make_name(&name, event);
 		event->name = arena_string(&recording->arena, bytes_of(text_string(&name)));
 		enough &= event->name && !name.failed;
 	}
