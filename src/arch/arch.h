@@ -1,7 +1,7 @@
 /* One table of facts for each architecture, always built in and chosen by the recording. */
 #pragma once
 
-#include "base/cursor.h"
+#include "arch/unwinding.h"
 
 /* Bytes of a PLT section that may begin with a stub. */
 struct plt_code {
@@ -32,6 +32,8 @@ struct arch {
 	 */
 	size_t (*decode_plt_stub)(struct plt_code plt, u64 *slot);
 	u8 plt_alignment;
+
+	const struct unwinding *unwinding;
 };
 
 extern const struct arch arch_arm, arch_arm64, arch_i386, arch_mips, arch_mips64, arch_powerpc,
@@ -43,9 +45,3 @@ const struct arch *arch_by_uname(const char *machine);
 const struct arch *arch_by_elf(u16 elf_machine, unsigned word_size);
 /* NULL if `arch` is NULL or does not know the register. */
 const char *arch_register_name(const struct arch *arch, unsigned bit);
-
-/* An instruction's signed immediate, from the low `bits` of `field`, ready to be added. */
-static inline u64 sign_extend(u64 field, unsigned bits)
-{
-	return ((field & (BIT(bits) - 1)) ^ BIT(bits - 1)) - BIT(bits - 1);
-}

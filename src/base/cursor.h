@@ -52,6 +52,12 @@ static inline u64 bit_field(u64 word, unsigned first, unsigned width, bool big_e
 	return word >> (big_endian ? 64 - first - width : first) & (BIT(width) - 1);
 }
 
+/* The signed number in the low `bits` (1 to 63) of `field`, ready to be added. */
+static inline u64 sign_extend(u64 field, unsigned bits)
+{
+	return ((field & (BIT(bits) - 1)) ^ BIT(bits - 1)) - BIT(bits - 1);
+}
+
 struct cursor {
 	const u8 *at, *end;
 	bool big_endian;
@@ -148,6 +154,16 @@ static inline u64 cursor_varint(struct cursor *cursor)
 		if (!(byte & 0x80))
 			return value;
 	}
+}
+
+/* DWARF's SLEB128. */
+static inline s64 cursor_signed_varint(struct cursor *cursor)
+{
+	const u8 *start = cursor->at;
+	u64 value = cursor_varint(cursor);
+	size_t bits = 7 * (size_t)(cursor->at - start);
+
+	return (s64)(bits && bits < 64 ? sign_extend(value, (unsigned)bits) : value);
 }
 
 /* The text in a field of `size` bytes: up to its first NUL, or all of it. */

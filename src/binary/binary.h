@@ -17,6 +17,7 @@ struct search_options {
 struct function {
 	const struct name *name; /* demangled */
 	struct binary *binary;
+	bool inlined; /* it has no symbol: see binary/source.h */
 };
 
 struct binary {

@@ -40,11 +40,7 @@ struct elf_section elf_section_of_type(const struct elf_file *file, u32 type)
 
 static struct cursor content_at(const struct elf_file *file, u64 offset, u64 size)
 {
-	struct bytes whole = {0};
-
-	whole.data = (const u8 *)elf_rawfile(file->elf, &whole.size);
-
-	struct cursor cursor = cursor_over(whole, file->big_endian);
+	struct cursor cursor = cursor_over(file->content, file->big_endian);
 
 	cursor_skip(&cursor, offset);
 	return cursor_over(cursor_bytes(&cursor, size), file->big_endian);
@@ -56,6 +52,18 @@ struct cursor elf_section_content(const struct elf_file *file, const struct elf_
 
 	return content_at(file, header->sh_offset,
 			  header->sh_type == SHT_NOBITS ? 0 : header->sh_size);
+}
+
+struct cursor elf_content_at_address(const struct elf_file *file, u64 address)
+{
+	VECTOR_EACH(&file->segments, segment) {
+		u64 inside = address - segment->address;
+
+		if (inside < segment->file_size)
+			return content_at(file, segment->offset + inside,
+					  segment->file_size - inside);
+	}
+	return content_at(file, 0, 0);
 }
 
 /* Modules have only sections, and some stripped programs only segments. */
@@ -76,14 +84,17 @@ static bool read_segments(struct elf_file *file)
 		if (header.p_type == PT_NOTE && !file->build_id.size)
 			file->build_id = build_id_from_notes(
 				content_at(file, header.p_offset, header.p_filesz));
-		if (header.p_type != PT_LOAD)
-			continue;
 
 		bool is_code = (header.p_flags & (PF_X | PF_W)) == PF_X;
-
 		struct segment segment = {header.p_offset, header.p_filesz, header.p_vaddr,
-					  header.p_memsz};
+					  header.p_memsz, header.p_flags & PF_X};
 
+		if (header.p_type == PT_GNU_EH_FRAME)
+			file->eh_frame_header = segment;
+		if (header.p_type == PT_ARM_EXIDX && file->header.e_machine == EM_ARM)
+			file->arm_exidx = segment;
+		if (header.p_type != PT_LOAD)
+			continue;
 		if (!VECTOR_PUSH(&file->segments, segment))
 			return false;
 		/* Nearly every look-up is for code, so that goes first. */
@@ -110,6 +121,7 @@ static struct elf_file *adopt(Elf *elf)
 	int problem = ENOEXEC;
 
 	if (elf_kind(elf) == ELF_K_ELF && gelf_getehdr(elf, &file->header)) {
+		file->content.data = (const u8 *)elf_rawfile(elf, &file->content.size);
 		file->big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
 		file->word_size = file->header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
 		file->arch = arch_by_elf(file->header.e_machine, file->word_size);

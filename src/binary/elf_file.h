@@ -10,6 +10,7 @@
 struct segment {
 	u64 offset, file_size;
 	u64 address, memory_size;
+	bool executable;
 };
 
 /* `elf` may be used by one thread at a time. The rest never changes. */
@@ -20,7 +21,9 @@ struct elf_file {
 	u8 word_size;
 	const struct arch *arch; /* NULL if unknown */
 	struct build_id build_id;
+	struct bytes content; /* the whole file */
 	VECTOR(struct segment) segments;
+	struct segment eh_frame_header, arm_exidx; /* empty if there is none */
 	bool lacks_code; /* a debug file: its segments no longer tell where code lay in the file */
 };
 
@@ -41,6 +44,9 @@ struct elf_section elf_section_named(const struct elf_file *file, const char *na
 struct elf_section elf_section_of_type(const struct elf_file *file, u32 type);
 /* The section's bytes as they are in the file; none if it has none. */
 struct cursor elf_section_content(const struct elf_file *file, const struct elf_section *section);
+
+/* The loaded bytes from `address` to the end of their segment; none if there are none. */
+struct cursor elf_content_at_address(const struct elf_file *file, u64 address);
 
 /* The address that the linker gave to the byte which is mapped from `offset`. */
 static inline bool elf_address_of(const struct elf_file *file, u64 offset, u64 *address)
