@@ -47,6 +47,29 @@ static size_t decode_stub(struct plt_code plt, u64 *slot)
 	return (instruction & ~IMMEDIATE) == LDR_PC_FROM_IP ? (size_t)(plt.code.at - start) : 0;
 }
 
+static bool follows_call(const struct code *code, u64 address)
+{
+	struct cursor before = code_at(code, (address & ~BIT(0)) - 4);
+
+	before.big_endian = false;
+
+	u32 word = cursor_u32(&before);
+
+	if (address & 1)
+		return (word & 0xc000f800) == 0xc000f000 || (word >> 16 & 0xff87) == 0x4780;
+	return (word & 0x0f000000) == 0x0b000000 || word >> 25 == 0x7d ||
+	       (word & 0x0ffffff0) == 0x012fff30;
+}
+
+static const struct unwinding unwinding = {
+	.slot_count = 16,
+	.sample_bit = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
+	.pc_bit = 15,
+	.stack_slot = 13,
+	.link_slot = 14,
+	.follows_call = follows_call,
+};
+
 const struct arch arch_arm = {
 	.name = "arm",
 	.uname_patterns = (const char *const[]){"arm", "armv*", "armeb", NULL},
@@ -57,4 +80,5 @@ const struct arch arch_arm = {
 	.has_mode_bit = true,
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = 4,
+	.unwinding = &unwinding,
 };

@@ -44,6 +44,30 @@ static size_t decode_stub(struct plt_code plt, u64 *slot)
 	return 0;
 }
 
+static bool follows_call(const struct code *code, u64 address)
+{
+	struct cursor before = code_at(code, address - 4);
+
+	before.big_endian = false;
+
+	u32 word = cursor_u32(&before);
+
+	return word >> 26 == 0x25 || (word & 0xfefff000) == 0xd63f0000;
+}
+
+static const struct unwinding unwinding = {
+	.slot_count = 32,
+	.sample_bit = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+		       16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31},
+	.pc_bit = 32,
+	.stack_slot = 31,
+	.link_slot = 30,
+	/* Programs get addresses beyond 48 bits only if they ask for them. */
+	.address_mask = BIT(48) - 1,
+	.chain_quirk = CHAIN_SKIPS_LINK,
+	.follows_call = follows_call,
+};
+
 const struct arch arch_arm64 = {
 	.name = "arm64",
 	.uname_patterns = (const char *const[]){"aarch64*", "arm64", NULL},
@@ -54,4 +78,5 @@ const struct arch arch_arm64 = {
 	.register_count = COUNT_OF(registers),
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = 4,
+	.unwinding = &unwinding,
 };

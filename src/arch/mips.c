@@ -23,6 +23,25 @@ static size_t decode_stub(struct plt_code plt, u64 *slot)
 	return STUB_SIZE;
 }
 
+static bool follows_call(const struct code *code, u64 address)
+{
+	struct cursor before = code_at(code, address - 8);
+	u32 word = cursor_u32(&before);
+
+	return word >> 26 == 3 || (word & 0xfc00f83f) == 0xf809 ||
+	       (word & 0xfc1c0000) == 0x04100000;
+}
+
+static const struct unwinding unwinding = {
+	.slot_count = 32,
+	.sample_bit = {NO_SLOT, 1,  2,	3,  4,	5,  6,	7,  8,	9,  10, 11, 12, 13, 14, 15,
+		       16,	17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31},
+	.pc_bit = 0,
+	.stack_slot = 29,
+	.link_slot = 31,
+	.follows_call = follows_call,
+};
+
 const struct arch arch_mips = {
 	.name = "mips",
 	.uname_patterns = (const char *const[]){"mips", "mipsel", NULL},
@@ -33,6 +52,7 @@ const struct arch arch_mips = {
 	.has_mode_bit = true,
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = STUB_SIZE,
+	.unwinding = &unwinding,
 };
 
 const struct arch arch_mips64 = {
@@ -44,4 +64,5 @@ const struct arch arch_mips64 = {
 	.register_names = registers,
 	.register_count = COUNT_OF(registers),
 	.has_mode_bit = true,
+	.unwinding = &unwinding,
 };

@@ -16,6 +16,26 @@ static const char *const registers[] = {
 };
 /* clang-format on */
 
+static bool follows_call(const struct code *code, u64 address)
+{
+	struct cursor before = code_at(code, address - 4);
+	u32 word = cursor_u32(&before);
+
+	return word & 1 && (word >> 26 == 16 || word >> 26 == 18 || word >> 26 == 19);
+}
+
+static const struct unwinding unwinding = {
+	.slot_count = 33,
+	.sample_bit = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16,
+		       17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 36},
+	.pc_bit = 32,
+	.stack_slot = 1,
+	.link_slot = 32,
+	.link_numbers = {65, 108},
+	.chain_quirk = CHAIN_HAS_BOTH,
+	.follows_call = follows_call,
+};
+
 const struct arch arch_ppc64 = {
 	.name = "ppc64",
 	.uname_patterns = (const char *const[]){"ppc64*", "powerpc64*", NULL},
@@ -25,6 +45,7 @@ const struct arch arch_ppc64 = {
 	.register_names = registers,
 	.register_count = COUNT_OF(registers),
 	.has_function_descriptors = true,
+	.unwinding = &unwinding,
 };
 
 const struct arch arch_powerpc = {
@@ -34,4 +55,5 @@ const struct arch arch_powerpc = {
 	.word_size = 4,
 	.register_names = registers,
 	.register_count = COUNT_OF(registers),
+	.unwinding = &unwinding,
 };

@@ -23,6 +23,24 @@ static size_t decode_stub(struct plt_code plt, u64 *slot)
 	return STUB_SIZE;
 }
 
+static bool follows_call(const struct code *code, u64 address)
+{
+	struct cursor before = code_at(code, address - 4);
+	u32 word = cursor_u32(&before);
+
+	return (word & 0xff7) == 0xe7 || (word >> 16 & 0xf07f) == 0x9002;
+}
+
+static const struct unwinding unwinding = {
+	.slot_count = 32,
+	.sample_bit = {NO_SLOT, 1,  2,	3,  4,	5,  6,	7,  8,	9,  10, 11, 12, 13, 14, 15,
+		       16,	17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31},
+	.pc_bit = 0,
+	.stack_slot = 2,
+	.link_slot = 1,
+	.follows_call = follows_call,
+};
+
 const struct arch arch_riscv64 = {
 	.name = "riscv64",
 	.uname_patterns = (const char *const[]){"riscv64", "riscv", NULL},
@@ -32,4 +50,5 @@ const struct arch arch_riscv64 = {
 	.register_count = COUNT_OF(registers),
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = STUB_SIZE,
+	.unwinding = &unwinding,
 };

@@ -22,6 +22,25 @@ static size_t decode_stub(struct plt_code plt, u64 *slot)
 	return STUB_SIZE;
 }
 
+static bool follows_call(const struct code *code, u64 address)
+{
+	struct cursor before = code_at(code, address - 6);
+	u16 first = cursor_u16(&before), second = cursor_u16(&before);
+
+	return first == 0xc0e5 || second == 0xa7e5 || cursor_u16(&before) >> 4 == 0x0de;
+}
+
+static const struct unwinding unwinding = {
+	.slot_count = 32,
+	.sample_bit = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+		       16, 18, 20, 22, 17, 19, 21, 23, 24, 26, 28, 30, 25, 27, 29, 31},
+	.pc_bit = 33,
+	.stack_slot = 15,
+	.cfa_bias = 160,
+	.link_slot = 14,
+	.follows_call = follows_call,
+};
+
 const struct arch arch_s390x = {
 	.name = "s390x",
 	.uname_patterns = (const char *const[]){"s390*", NULL},
@@ -31,4 +50,5 @@ const struct arch arch_s390x = {
 	.register_count = COUNT_OF(registers),
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = STUB_SIZE,
+	.unwinding = &unwinding,
 };

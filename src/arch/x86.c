@@ -70,6 +70,36 @@ static size_t decode_stub_32(struct plt_code plt, u64 *slot)
 	return stub_size(plt.code, start);
 }
 
+static bool follows_call(const struct code *code, u64 address)
+{
+	for (unsigned size = 2; size <= 7; size++) {
+		struct cursor before = code_at(code, address - size);
+		u8 opcode = cursor_u8(&before), operand = cursor_u8(&before);
+
+		if ((opcode == 0xe8 && size == 5) || (opcode == 0xff && (operand & 0x38) == 0x10))
+			return true;
+	}
+	return false;
+}
+
+static const struct unwinding unwinding_64 = {
+	.slot_count = 17,
+	.sample_bit = {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8},
+	.pc_bit = 8,
+	.stack_slot = 7,
+	.link_slot = NO_SLOT,
+	.follows_call = follows_call,
+};
+
+static const struct unwinding unwinding_32 = {
+	.slot_count = 9,
+	.sample_bit = {0, 2, 3, 1, 7, 6, 4, 5, 8},
+	.pc_bit = 8,
+	.stack_slot = 4,
+	.link_slot = NO_SLOT,
+	.follows_call = follows_call,
+};
+
 const struct arch arch_x86_64 = {
 	.name = "x86_64",
 	.uname_patterns = (const char *const[]){"x86_64", "amd64", NULL},
@@ -80,6 +110,7 @@ const struct arch arch_x86_64 = {
 	.register_count = COUNT_OF(registers),
 	.decode_plt_stub = decode_stub_64,
 	.plt_alignment = 8,
+	.unwinding = &unwinding_64,
 };
 
 const struct arch arch_i386 = {
@@ -91,4 +122,5 @@ const struct arch arch_i386 = {
 	.register_count = COUNT_OF(registers),
 	.decode_plt_stub = decode_stub_32,
 	.plt_alignment = 8,
+	.unwinding = &unwinding_32,
 };

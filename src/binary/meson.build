@@ -5,6 +5,7 @@ sources += files(
   'demangle.c',
   'elf_file.c',
   'elf_symbols.c',
+  'exidx.c',
   'files.c',
   'place.c',
   'search.c',
