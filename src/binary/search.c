@@ -379,6 +379,9 @@ void binaries_prefetch(struct binaries *binaries)
 	struct binary_store *store = binaries->store;
 	bool in_kernel = false;
 
+	/* A list of events that another thread may extend cannot be looked at. */
+	if (recording->embedded_kallsyms.size || recording_may_add_events(recording))
+		return;
 	VECTOR_EACH(&recording->events, event)
 		in_kernel |= !attr_has(&(*event)->attr, ATTR_EXCLUDE_KERNEL);
 	if (in_kernel && !store->options.kallsyms && !store->options.vmlinux &&

@@ -184,6 +184,14 @@ struct error *input_read_at(const struct input *input, void *buffer, size_t size
 	return (size_t)got < size ? shrank() : NULL;
 }
 
+struct error *input_duplicate(const struct input *input, struct input *copy)
+{
+	*copy = *input;
+	copy->damage = NULL;
+	copy->fd = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
+	return copy->fd < 0 ? error_from_errno("cannot open") : NULL;
+}
+
 struct error *input_check_size(const struct input *input)
 {
 	struct stat now;

@@ -25,6 +25,8 @@ struct input {
 /* Takes over `fd`. Whatever the result, the input must be closed. */
 MUST_CHECK struct error *input_open(struct input *input, int fd);
 void input_close(struct input *input);
+/* A second way into a seekable input. */
+MUST_CHECK struct error *input_duplicate(const struct input *input, struct input *copy);
 
 /* The next bytes of an input that is not seekable, from its first on; none at its end. */
 MUST_CHECK struct error *input_read(struct input *input, u8 *buffer, size_t room, size_t *got);

@@ -20,3 +20,4 @@ sources += files(
   'tracing/header.c',
 )
 subdir('describe')
+subdir('trace_dat')

@@ -27,6 +27,16 @@ struct registers {
 	struct words values; /* one for each bit of the mask */
 };
 
+/* What an event of the kernel's function tracers says about the function at its `ip`. */
+enum call_role { CALL_NONE, CALL_TRACED, CALL_ENTERED, CALL_LEFT };
+
+struct traced_call {
+	u64 caller;   /* 0 if not recorded */
+	u64 duration; /* when it is left, and when a leaf is entered */
+	s32 depth;
+	bool is_leaf; /* no event of that CPU lies between entering and leaving it */
+};
+
 /* A member is set only if `fields` has its SAMPLE_ bit, but `ip` and `period` always are. */
 struct sample {
 	u64 fields;
@@ -45,6 +55,7 @@ struct sample {
 	u64 data_source;
 	u64 physical_address;
 	u64 data_page_size, code_page_size;
+	struct traced_call call; /* if the event has a call_role */
 };
 
 /* The marks in a call chain that say whose addresses follow. */

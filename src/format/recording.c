@@ -4,7 +4,18 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "event/name.h"
 #include "format/perf/perf_data.h"
+#include "format/trace_dat/trace_dat.h"
+#include "format/tracing/header.h"
+
+void event_make_name(struct text *name, const struct event *event)
+{
+	if (event->format)
+		text_printf(name, "%s:%s", event->format->system, event->format->name);
+	else
+		event_name_from_attr(name, &event->attr);
+}
 
 const char *recording_label(const struct recording *recording)
 {
@@ -45,7 +56,8 @@ static struct error *unknown_format(const struct input *input)
 		return error_new(ERROR_FAILED, "at offset 0: %s", input->damage->message);
 	if (!input->start_size)
 		return error_new(ERROR_FAILED, "at offset 0: the file is empty");
-	return error_new(ERROR_FAILED, "at offset 0: not a recording (no perf.data magic)");
+	return error_new(ERROR_FAILED,
+			 "at offset 0: not a recording (no perf.data or trace.dat magic)");
 }
 
 static struct error *open_format(struct recording *recording)
@@ -57,6 +69,8 @@ static struct error *open_format(struct recording *recording)
 	recording->compression = input.compression;
 	if (!error && perf_data_recognise((struct bytes){input.start, input.start_size}))
 		return perf_data_open(recording, &input);
+	if (!error && tracing_recognise((struct bytes){input.start, input.start_size}))
+		return trace_dat_open(recording, &input);
 	if (!error)
 		error = unknown_format(&input);
 	input_close(&input);
@@ -208,8 +222,9 @@ void recording_add_notes(const struct recording *recording, struct notes *notes)
 	if (totals->lost_samples)
 		notes_add(notes,
 			  "%s: the recorder lost %" PRIu64 " sample%s (%.2f%%); a larger buffer "
-			  "(-m) or a lower rate avoids that",
+			  "%s avoids that",
 			  label, totals->lost_samples, plural(totals->lost_samples),
 			  100.0 * (double)totals->lost_samples /
-				  ((double)totals->lost_samples + (double)totals->samples));
+				  ((double)totals->lost_samples + (double)totals->samples),
+			  recording->is_trace_dat ? "(-b)" : "(-m) or a lower rate");
 }

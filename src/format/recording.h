@@ -17,6 +17,7 @@ struct event {
 	const char *name; /* as stored, or else made from the attribute; not escaped */
 	size_t index;	  /* in recording.events */
 	const struct trace_format *format; /* of its samples' raw data; may be NULL */
+	enum call_role call_role;
 	VECTOR(u64) ids;
 	const struct event *leader; /* of its group, itself included; NULL if in none */
 	const char *group_name;	    /* of a leader; may be NULL */
@@ -25,6 +26,9 @@ struct event {
 	/* Known once the records are read: the recorder's own closing count of lost samples. */
 	u64 lost_samples;
 };
+
+/* The name of an event for which the recording stores none. */
+void event_make_name(struct text *name, const struct event *event);
 
 /* The recording machine. What was not recorded is NULL or 0. Nothing is escaped. */
 struct host {
@@ -69,6 +73,7 @@ struct recording {
 	/* Of the file as given, even if compressed; of `data` in a directory; maybe of a pipe. */
 	struct stat status;
 	enum recording_form form;
+	bool is_trace_dat;	 /* and not a perf.data */
 	const char *compression; /* of the whole file, such as "gzip"; may be NULL */
 	bool big_endian;
 	u8 word_size;		 /* 4 or 8; 0 if nothing tells */
@@ -76,7 +81,7 @@ struct recording {
 	struct host host;
 	struct clock_reference clock;
 	u64 first_sample_time, last_sample_time; /* as stored; see recording_time_span() */
-	VECTOR(struct event *) events; /* a pipe may add some while its records are read */
+	VECTOR(struct event *) events;		 /* see recording_may_add_events() */
 	VECTOR(struct recorded_build_id) build_ids;
 
 	/* perf.data's layout and raw feature sections. An absent section's `data` is NULL. */
@@ -85,7 +90,7 @@ struct recording {
 	struct bytes features[FEATURE_LIMIT];
 	/* A cut or unfinished file: it announces feature sections that are not there. */
 	bool features_lost;
-	struct bytes embedded_kallsyms; /* the text that simpleperf stores among the records */
+	struct bytes embedded_kallsyms; /* the text that simpleperf and trace-cmd store */
 
 	struct trace_formats *trace_formats; /* may be NULL */
 
@@ -99,6 +104,12 @@ MUST_CHECK struct error *recording_open(const char *path, struct recording **res
 void recording_close(struct recording *recording);
 /* What messages call it: its path, or "standard input". */
 const char *recording_label(const struct recording *recording);
+
+/* Whether more events can turn up while the records are read. */
+static inline bool recording_may_add_events(const struct recording *recording)
+{
+	return recording->form == FORM_PIPE || recording->is_trace_dat;
+}
 
 /*
  * Calls `visit` for each record of the kinds in the mask `kinds`, in file order, on the caller's

@@ -125,7 +125,8 @@ static struct error *keep_tally(struct profile *profile, struct session *session
 	if (!tally->depth || !tally->weight.samples)
 		return NULL;
 	unnamed_begin(&session->unnamed, tally->weight.samples);
-	for (u32 i = 0; i < tally->depth; i++)
+	/* An event without an address lacks no name. */
+	for (u32 i = 0; i < tally->depth && tally->event->attr.sample_type & SAMPLE_IP; i++)
 		TRY_ALLOC(unnamed_check(&session->unnamed, tally->stack[i]));
 	TRY_ALLOC(VECTOR_PUSH(&profile->tallies, tally));
 	return NULL;

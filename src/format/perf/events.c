@@ -1,5 +1,4 @@
 /* A recording's events, and how to tell which of them a record belongs to. */
-#include "event/name.h"
 #include "format/perf/private.h"
 
 enum { EVENT_LIMIT = 65536, LAYOUT_LIMIT = 4096 };
@@ -56,14 +55,6 @@ struct error *events_name_tracepoint(struct recording *recording, struct cursor 
 	return NULL;
 }
 
-static void make_name(struct text *name, const struct event *event)
-{
-	if (event->format)
-		text_printf(name, "%s:%s", event->format->system, event->format->name);
-	else
-		event_name_from_attr(name, &event->attr);
-}
-
 struct error *events_name_the_rest(struct recording *recording)
 {
 	struct text name = {0};
@@ -84,7 +75,7 @@ struct error *events_name_the_rest(struct recording *recording)
 		if (event->name && *event->name)
 			continue;
 		name.length = 0;
-		make_name(&name, event);
+		event_make_name(&name, event);
 		event->name = arena_string(&recording->arena, bytes_of(text_string(&name)));
 		enough &= event->name && !name.failed;
 	}

@@ -95,11 +95,10 @@ static struct error *open_parts(struct perf_reader *reader)
 
 static struct error *reopen(const struct reader *reader, struct recording *copy)
 {
-	struct input input = reader->input;
+	struct input input;
 
-	input.damage = NULL;
-	input.fd = fcntl(input.fd, F_DUPFD_CLOEXEC, 0);
-	return input.fd < 0 ? error_from_errno("cannot open") : perf_data_open(copy, &input);
+	TRY(input_duplicate(&reader->input, &input));
+	return perf_data_open(copy, &input);
 }
 
 static void close_reader(struct reader *base)

@@ -23,6 +23,7 @@ struct error *tracing_read_start(struct tracing_header *header, struct cursor *c
 	header->big_endian = cursor->big_endian = order;
 	header->long_size = cursor_u8(cursor);
 	header->page_size = cursor_u32(cursor);
+	header->page_data_offset = TIME_STAMP_SIZE + header->long_size;
 	if (cursor->overrun)
 		return error_new(ERROR_DAMAGED, "the tracing header is cut short");
 	if (order > 1 || (header->long_size != 4 && header->long_size != 8))

@@ -196,7 +196,8 @@ static void print_layout(struct text *text, const struct recording *recording)
 	text_printf(text, "\n# header version : %u\n", recording->header_version);
 	text_printf(text, "# data offset    : %" PRIu64 "\n", offset);
 	text_printf(text, "# data size      : %" PRIu64 "\n", size);
-	text_printf(text, "# feat offset    : %" PRIu64 "\n", offset + size);
+	if (!recording->is_trace_dat)
+		text_printf(text, "# feat offset    : %" PRIu64 "\n", offset + size);
 }
 
 static void print_missing(struct text *text, const struct recording *recording)
@@ -208,12 +209,32 @@ static void print_missing(struct text *text, const struct recording *recording)
 	text_char(text, '\n');
 }
 
+/* A trace.dat has no feature sections. */
+static void print_trace_dat(struct text *text, const struct recording *recording)
+{
+	const struct host *host = &recording->host;
+	const char *const lines[][2] = {{"# hostname : ", host->name},
+					{"# os release : ", host->release},
+					{"# trace-cmd version : ", host->recorder_version},
+					{"# arch : ", host->machine}};
+
+	for (size_t i = 0; i < COUNT_OF(lines); i++)
+		if (lines[i][1])
+			text_line(text, lines[i][0], bytes_of(lines[i][1]));
+	print_cpu_count(text, recording, NULL);
+}
+
 struct error *header_print(struct recording *recording, bool full, struct output *output)
 {
 	static const char closing[] = "# ========\n#\n";
 	struct text *text = &output->text;
 
 	print_layout(text, recording);
+	if (recording->is_trace_dat) {
+		print_trace_dat(text, recording);
+		text_put(text, closing);
+		return NULL;
+	}
 	if (recording->form == FORM_PIPE)
 		text_put(text, closing);
 	for (unsigned feature = 1; feature < COUNT_OF(views); feature++)

@@ -26,6 +26,8 @@ static void identify_recorder(struct info *info)
 				      strstr(host->command_line.items[0], "simpleperf"));
 
 	info->recorder = simpleperf ? "simpleperf" : "perf";
+	if (recording->is_trace_dat)
+		info->recorder = "trace-cmd";
 	info->version = version ? version : host->recorder_version;
 }
 

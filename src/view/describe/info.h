@@ -9,7 +9,7 @@ struct info {
 	struct census census;
 	const char *form;
 	const char *machine;  /* as uname says it; may be NULL */
-	const char *recorder; /* "perf" or "simpleperf" */
+	const char *recorder; /* "perf", "simpleperf" or "trace-cmd" */
 	const char *version;  /* of the recorder; may be NULL */
 	bool compressed_records;
 	bool timed; /* the samples carry times */

@@ -62,8 +62,11 @@ static void print_format(struct text *text, const struct info *info)
 	const struct recording *recording = info->recording;
 
 	label(text, "format");
-	text_printf(text, "perf.data in %s form, %s-endian", info->form,
-		    recording->big_endian ? "big" : "little");
+	if (recording->is_trace_dat)
+		text_printf(text, "trace.dat version %u", recording->header_version);
+	else
+		text_printf(text, "perf.data in %s form", info->form);
+	text_printf(text, ", %s-endian", recording->big_endian ? "big" : "little");
 	if (recording->word_size)
 		text_printf(text, ", %d-bit", recording->word_size * 8);
 	if (info->compressed_records)

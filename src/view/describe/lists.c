@@ -24,8 +24,7 @@ struct error *evlist_print(struct recording *recording, const struct evlist_opti
 	if (options->groups && (options->verbose || options->frequency))
 		return error_new(ERROR_USAGE,
 				 "--group cannot be combined with --verbose or --freq");
-	/* A pipe may add events anywhere among its records. */
-	if (recording->form == FORM_PIPE)
+	if (recording_may_add_events(recording))
 		TRY(recording_each_record(recording, 0, NULL, NULL));
 	for (size_t first = 0, end; first < recording->events.count; first = end) {
 		end = options->groups ? group_end(recording, first) : first + 1;

@@ -1,5 +1,6 @@
 sources += files(
   'fields.c',
+  'ftrace_text.c',
   'hardware_text.c',
   'record_text.c',
   'sample_text.c',
