@@ -35,6 +35,7 @@ endif
 includes = include_directories('include', 'src')
 libraries = [
   dependency('threads'),
+  dependency('libdeflate'),
   dependency('libelf'),
   dependency('liblzma'),
   dependency('libzstd'),

@@ -6,6 +6,16 @@
 /*
  * The plain content of a section such as ".debug_frame", from the image's debug file or else its
  * own; none if neither has it. It lives as long as the image. Thread-safe; do not hold the image's
- * lock. The image must be loaded.
+ * lock. Only a loaded image has a debug file.
  */
 struct bytes image_debug_section(struct files *files, struct image *image, const char *name);
+void debug_sections_free(struct debug_section *sections);
+
+/* Whether the file has content for such a section, compressed or not. */
+bool elf_has_debug_section(const struct elf_file *file, const char *name);
+
+/* The most that compressed debug data may grow to. Real data grows some 3 to 50 times. */
+static inline u64 inflation_limit(size_t packed_size)
+{
+	return MIN(MIB(16) + 256 * (u64)packed_size, SIZE_MAX / 2);
+}

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "binary/debug_sections.h"
 #include "binary/elf_symbols.h"
 #include "binary/this_machine.h"
 
@@ -38,6 +39,7 @@ void files_free(struct files *files)
 
 	TABLE_EACH(&files->by_inode, known) {
 		symbols_free(&known->image.symbols);
+		debug_sections_free(known->image.inflated);
 		elf_file_close(known->image.debug);
 		elf_file_close(known->image.file);
 		pthread_mutex_destroy(&known->image.lock);

@@ -21,6 +21,8 @@ struct image {
 	struct elf_file *debug; /* has the same build id and a .symtab; may be NULL */
 	struct symbols symbols;
 	bool stripped; /* neither file has a .symtab */
+	/* Loaded on first use: */
+	struct debug_section *inflated;
 };
 
 /* A file that was found, and is yet to be verified. */
@@ -43,6 +45,14 @@ struct files {
 
 void files_init(struct files *files, const char *symfs);
 void files_free(struct files *files);
+
+/* Remembers that memory ran out unless `ok`, which it returns. */
+static inline bool files_note_memory(struct files *files, bool ok)
+{
+	if (!ok)
+		files->out_of_memory = true;
+	return ok;
+}
 
 /* These give false or NULL with errno. */
 bool files_open_image(struct files *files, const char *path, struct candidate *result);

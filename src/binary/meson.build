@@ -2,6 +2,7 @@ sources += files(
   'binaries.c',
   'binary.c',
   'build_id.c',
+  'debug_sections.c',
   'demangle.c',
   'elf_file.c',
   'elf_symbols.c',

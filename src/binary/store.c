@@ -7,9 +7,7 @@
 
 bool store_note_memory(struct binary_store *store, bool ok)
 {
-	if (!ok)
-		store->files.out_of_memory = true;
-	return ok;
+	return files_note_memory(&store->files, ok);
 }
 
 void *store_alloc(struct binary_store *store, size_t size)
