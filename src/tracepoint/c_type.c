@@ -10,6 +10,7 @@ static const struct {
 	struct c_type type;
 } typedefs[] = {
 	{"u8 uint8_t u_char bool Bool blk_status_t", {1, false}},
+	{"void", {1, false}}, /* as GCC counts it */
 	{"s8 int8_t", {1, true}},
 	{"u16 uint16_t le16 be16 sum16 ushort umode_t", {2, false}},
 	{"s16 int16_t", {2, true}},

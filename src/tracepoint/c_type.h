@@ -13,6 +13,11 @@ struct c_type {
 /* The type that words such as `const unsigned long` or `__u16` name. */
 struct c_type c_type_named(struct bytes words, unsigned long_size);
 
+static inline bool is_number_size(u64 size)
+{
+	return size == 1 || size == 2 || size == 4 || size == 8;
+}
+
 /* A value as the type holds it, extended to 64 bits. The size must be known. */
 static inline u64 c_convert(u64 value, struct c_type type)
 {

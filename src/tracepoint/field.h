@@ -26,7 +26,7 @@ struct trace_field {
 	struct c_type type; /* of the number, or of each item */
 	bool big_endian;
 	bool is_common;
-	bool is_cpumask;
+	bool points_to_text;
 };
 
 struct trace_fields {

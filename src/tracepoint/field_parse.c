@@ -60,11 +60,6 @@ static bool take_property(struct lexer *lexer, const char *name, u64 *value)
 	return take_number(&digits, value) && *value <= INT32_MAX;
 }
 
-static bool is_number_size(u64 size)
-{
-	return size == 1 || size == 2 || size == 4 || size == 8;
-}
-
 /* The kernel keeps many addresses in an unsigned long, so that only the name tells. */
 static bool names_an_address(struct bytes name)
 {
@@ -73,14 +68,19 @@ static bool names_an_address(struct bytes name)
 	       bytes_end_with(name, "address");
 }
 
-static bool holds_text(const struct declaration *declaration)
+static bool is_of_char(struct bytes type)
 {
-	struct lexer lexer = lexer_over(declaration->type);
+	struct lexer lexer = lexer_over(type);
 
 	lexer_accept(&lexer, "const");
+	return lexer_accept(&lexer, "char");
+}
+
+static bool holds_text(const struct declaration *declaration)
+{
 	/* Linux 2.6.31 gives no type for a __data_loc string. */
 	return !declaration->is_pointer &&
-	       (lexer_accept(&lexer, "char") || !declaration->type.size);
+	       (is_of_char(declaration->type) || !declaration->type.size);
 }
 
 static void classify(struct trace_field *field, const struct declaration *declaration,
@@ -126,7 +126,7 @@ static struct bytes parse_field(struct trace_field *field, struct bytes line,
 					       : c_type_named(declaration.type, target.long_size),
 		.big_endian = target.big_endian,
 		.is_common = bytes_start_with(declaration.name, "common_"),
-		.is_cpumask = bytes_start_with(declaration.type, "cpumask_t"),
+		.points_to_text = declaration.is_pointer && is_of_char(declaration.type),
 	};
 	/* Linux 2.6.32 and earlier do not say. */
 	if (take_property(&lexer, "signed", &is_signed))

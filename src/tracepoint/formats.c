@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "tracepoint/program.h"
+
 struct trace_formats *trace_formats_create(bool big_endian, unsigned long_size)
 {
 	struct trace_formats *formats = calloc(1, sizeof(*formats));
@@ -108,4 +110,20 @@ const struct trace_fields *format_fields(const struct trace_format *format)
 	}
 	pthread_mutex_unlock(&set->lock);
 	return state->fields;
+}
+
+const struct program *format_program(const struct trace_format *format)
+{
+	struct trace_format_state *state = format->state;
+
+	if (likely(state->program))
+		return state->program;
+
+	const struct trace_fields *fields = format_fields(format);
+
+	pthread_mutex_lock(&state->set->lock);
+	if (fields && !state->program)
+		state->program = program_compile(format, fields, &state->set->arena);
+	pthread_mutex_unlock(&state->set->lock);
+	return state->program;
 }

@@ -78,3 +78,8 @@ static inline bool is_letter(u8 byte)
 {
 	return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
 }
+
+static inline struct bytes without_last_newline(struct bytes text)
+{
+	return bytes_end_with(text, "\n") ? bytes_before(text, text.size - 1) : text;
+}
