@@ -42,12 +42,19 @@ static size_t plain_length(struct bytes raw, bool json)
 	size_t at = 0;
 
 	while (at < raw.size) {
-		u32 character;
+		u32 character = raw.data[at];
+
+		if (likely(character >= ' ' && character < 0x7f)) {
+			if (json && (character == '"' || character == '\\'))
+				break;
+			at++;
+			continue;
+		}
+
 		size_t length =
 			decode_utf8((struct bytes){raw.data + at, raw.size - at}, &character);
 
-		if (!length || is_control(character) ||
-		    (json && (character == '"' || character == '\\')))
+		if (!length || is_control(character))
 			break;
 		at += length;
 	}

@@ -5,7 +5,7 @@
 #include "base/cursor.h"
 #include "base/escape.h"
 
-static struct text *begin_value(struct json *json, const char *key)
+struct text *json_raw(struct json *json, const char *key)
 {
 	if (json->needs_comma)
 		text_char(json->text, ',');
@@ -19,7 +19,7 @@ static struct text *begin_value(struct json *json, const char *key)
 
 void json_begin_object(struct json *json, const char *key)
 {
-	text_char(begin_value(json, key), '{');
+	text_char(json_raw(json, key), '{');
 	json->needs_comma = false;
 }
 
@@ -31,7 +31,7 @@ void json_end_object(struct json *json)
 
 void json_begin_array(struct json *json, const char *key)
 {
-	text_char(begin_value(json, key), '[');
+	text_char(json_raw(json, key), '[');
 	json->needs_comma = false;
 }
 
@@ -46,40 +46,48 @@ void json_string(struct json *json, const char *key, const char *value)
 	if (value)
 		json_bytes(json, key, bytes_of(value));
 	else
-		text_put(begin_value(json, key), "null");
+		text_put(json_raw(json, key), "null");
 }
 
 void json_bytes(struct json *json, const char *key, struct bytes value)
 {
-	text_json_string(begin_value(json, key), value);
+	text_json_string(json_raw(json, key), value);
+}
+
+void json_name(struct json *json, const char *key, const struct name *value)
+{
+	if (value)
+		json_bytes(json, key, name_bytes(value));
+	else
+		json_string(json, key, NULL);
 }
 
 void json_unsigned(struct json *json, const char *key, u64 value)
 {
-	text_unsigned(begin_value(json, key), value, 0);
+	text_unsigned(json_raw(json, key), value, 0);
 }
 
 void json_signed(struct json *json, const char *key, s64 value)
 {
-	text_signed(begin_value(json, key), value, 0);
+	text_signed(json_raw(json, key), value, 0);
 }
 
 void json_bool(struct json *json, const char *key, bool value)
 {
-	text_put(begin_value(json, key), value ? "true" : "false");
+	text_put(json_raw(json, key), value ? "true" : "false");
 }
 
 void json_decimal(struct json *json, const char *key, double value, int decimals)
 {
 	if (isfinite(value))
-		text_printf(begin_value(json, key), "%.*f", decimals, value);
+		text_printf(json_raw(json, key), "%.*f", decimals, value);
 	else
 		json_string(json, key, NULL);
 }
 
 void json_hex(struct json *json, const char *key, u64 value)
 {
-	text_put(begin_value(json, key), "\"0x");
+	text_put(json_raw(json, key), "\"0x");
 	text_hex(json->text, value, 0);
 	text_char(json->text, '"');
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/text.h"
+#include "base/names.h"
 
 struct json {
 	struct text *text;
@@ -16,9 +16,13 @@ void json_end_object(struct json *json);
 void json_begin_array(struct json *json, const char *key);
 void json_end_array(struct json *json);
 
+/* Begins a value, and returns the text that the caller must write it to. */
+struct text *json_raw(struct json *json, const char *key);
+
 /* A NULL `value` is written as null. */
 void json_string(struct json *json, const char *key, const char *value);
 void json_bytes(struct json *json, const char *key, struct bytes value);
+void json_name(struct json *json, const char *key, const struct name *value);
 void json_unsigned(struct json *json, const char *key, u64 value);
 void json_signed(struct json *json, const char *key, s64 value);
 void json_bool(struct json *json, const char *key, bool value);

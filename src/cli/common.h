@@ -11,6 +11,8 @@ struct common_arguments {
 	bool header, header_only, full_header;
 	struct search_options search;
 	struct filter_options filter;
+	const char *condition;
+	struct strings time_offsets;
 	unsigned max_stack, jobs;
 };
 

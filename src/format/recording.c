@@ -190,6 +190,11 @@ bool recording_time_span(const struct recording *recording, u64 *first, u64 *las
 	return *last;
 }
 
+bool recording_may_add_events(const struct recording *recording)
+{
+	return recording->reader->events_may_follow && recording->reader->horizon != ORDER_END;
+}
+
 static const char *plural(u64 count)
 {
 	return count == 1 ? "" : "s";

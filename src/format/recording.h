@@ -82,6 +82,7 @@ struct recording {
 	struct clock_reference clock;
 	u64 first_sample_time, last_sample_time; /* as stored; see recording_time_span() */
 	VECTOR(struct event *) events;		 /* see recording_may_add_events() */
+	s64 time_offset; /* the user's, for merging and showing; records come without it */
 	VECTOR(struct recorded_build_id) build_ids;
 
 	/* perf.data's layout and raw feature sections. An absent section's `data` is NULL. */
@@ -126,6 +127,14 @@ MUST_CHECK struct error *recording_each_record(struct recording *recording, u32 
  * own, which is safe while other threads read it. False for a pipe, or without timed samples.
  */
 bool recording_time_span(const struct recording *recording, u64 *first, u64 *last);
+
+static inline u64 shifted_time(u64 time, s64 offset)
+{
+	return offset < 0 ? time - MIN(time, -(u64)offset) : add_saturating(time, (u64)offset);
+}
+
+/* Whether reading on can add to `events`. */
+bool recording_may_add_events(const struct recording *recording);
 
 /* Says what was damaged, lost or skipped in as much of the recording as has been read. */
 void recording_add_notes(const struct recording *recording, struct notes *notes);

@@ -17,6 +17,7 @@ struct run {
 	struct refs refs; /* for time order: its records, sorted */
 	size_t next;
 	size_t record_cost;
+	u64 shift; /* from its orders to the merged ones */
 };
 
 struct stream {
@@ -26,6 +27,7 @@ struct stream {
 	/* The recording that is furthest behind is scanned next. Out of order, the first is. */
 	struct heap behind;
 	u64 horizon;
+	s64 least_offset; /* of the recordings' times */
 
 	/* Keyed by the next record for time order; otherwise by the last, when all are due. */
 	struct heap runs;
@@ -40,6 +42,16 @@ static size_t extent_size(const struct extent *extent)
 	return extent->end - extent->begin;
 }
 
+static u64 shift_of(const struct stream *stream, const struct reader *reader)
+{
+	return (u64)(reader->recording->time_offset - stream->least_offset);
+}
+
+static u64 merged_order(u64 order, u64 shift)
+{
+	return MIN(add_saturating(order, shift), ORDER_END - 1);
+}
+
 static void release_run(struct stream *stream, struct run *run)
 {
 	extent_release(&run->extent);
@@ -51,12 +63,15 @@ static void release_run(struct stream *stream, struct run *run)
 static struct error *take_extent(struct stream *stream, struct extent *extent, size_t recording)
 {
 	struct run *run = calloc(1, sizeof(*run));
-	u64 key = stream->options.ordered ? extent->least_order : extent->greatest_order;
+	u64 shift = shift_of(stream, extent->reader);
+	u64 key = stream->options.ordered ? merged_order(extent->least_order, shift)
+					  : extent->greatest_order;
 
 	if (!run || !heap_push(&stream->runs, (struct heap_entry){key, stream->next_rank++, run})) {
 		free(run);
 		return error_no_memory();
 	}
+	run->shift = shift;
 	run->extent = *extent;
 	run->extent.recording_index = recording;
 	run->record_cost = MIN(extent_size(extent) / extent->count, RECORD_COST_LIMIT);
@@ -110,7 +125,7 @@ static struct error *scan_on(struct stream *stream)
 	if (reader->horizon == ORDER_END) {
 		heap_pop(&stream->behind);
 	} else if (stream->options.ordered) {
-		slowest->key = reader->horizon;
+		slowest->key = merged_order(reader->horizon, shift_of(stream, reader));
 		heap_sink(&stream->behind);
 	}
 	if (stream->options.ordered && stream->behind.count)
@@ -179,7 +194,7 @@ static struct error *fill_ordered(struct stream *stream, struct batch *batch)
 			cost += RECORD_COST_LIMIT;
 			continue;
 		}
-		runs->items[0].key = run->refs.items[run->next].order;
+		runs->items[0].key = merged_order(run->refs.items[run->next].order, run->shift);
 		heap_sink(runs);
 	}
 	return NULL;
@@ -282,6 +297,7 @@ struct error *stream_create(const struct stream_options *options, struct stream 
 	for (size_t i = 0; enough && i < options->recording_count; i++) {
 		struct reader *reader = options->recordings[i]->reader;
 
+		stream->least_offset = MIN(stream->least_offset, reader->recording->time_offset);
 		stream->options.ordered |= reader->needs_links;
 		enough = heap_push(&stream->behind, (struct heap_entry){0, i, reader});
 	}

@@ -115,12 +115,17 @@ static struct error *parse_options(struct filter *filter, const struct filter_op
 	return NULL;
 }
 
+bool filter_options_select(const struct filter_options *options)
+{
+	return memcmp(options, &(struct filter_options){0}, sizeof(*options)) != 0;
+}
+
 struct error *filter_create(const struct filter_options *options, struct names *names,
 			    struct recording *const *recordings, size_t recording_count,
 			    struct filter **result)
 {
 	*result = NULL;
-	if (memcmp(options, &(struct filter_options){0}, sizeof(*options)) == 0)
+	if (!filter_options_select(options))
 		return NULL;
 
 	struct filter *filter = calloc(1, sizeof(*filter));

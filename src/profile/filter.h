@@ -11,6 +11,8 @@ struct filter_options {
 	const char *time; /* "START,STOP" in seconds, or perf's percent forms; several by spaces */
 };
 
+bool filter_options_select(const struct filter_options *options);
+
 struct filter;
 
 /* Sets `result` to NULL if the options let everything pass. */

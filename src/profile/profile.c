@@ -1,8 +1,8 @@
 #include "profile/profile.h"
 
 #include "base/pool.h"
+#include "profile/field_values.h"
 #include "profile/hits.h"
-#include "profile/walk.h"
 
 enum { RECENT_ORIGINS = 64 };
 
@@ -10,17 +10,21 @@ enum { RECENT_ORIGINS = 64 };
 struct counter {
 	PER_JOB struct tallies tallies;
 	struct hits hits;
+	struct field_reader field_reader;
+	const struct field_value *fields;		    /* of the current sample */
 	const struct tally *recent_origins[RECENT_ORIGINS]; /* by binary */
 	bool out_of_memory;
 };
 
 struct counting {
 	struct profile_options options;
+	struct names *names;
 	struct counter *counters;
 };
 
 /* All of a sample's tally but its stack and weight. */
-static inline struct tally origin_of(const struct profile_options *options,
+static inline struct tally origin_of(const struct counter *counter,
+				     const struct profile_options *options,
 				     const struct visit *visit)
 {
 	const struct record *record = &visit->record;
@@ -29,6 +33,7 @@ static inline struct tally origin_of(const struct profile_options *options,
 		visit->source,
 		record->event,
 		options->by_comm ? visit->thread->comm : NULL,
+		counter->fields,
 		options->by_pid ? record->pid : -1,
 		options->by_tid ? record->tid : -1,
 		options->by_cpu ? record->cpu : -1,
@@ -46,7 +51,7 @@ static struct tally *tally_sample(struct counter *counter, const struct profile_
 
 	if (!key)
 		return NULL;
-	*key = origin_of(options, visit);
+	*key = origin_of(counter, options, visit);
 	key->weight = weight;
 	/* Not every kernel begins the chain with the sampled address. */
 	if (!excluded && (!count || frames[0].function != visit->place.function))
@@ -63,7 +68,7 @@ static bool count_by_offset(struct counter *counter, const struct profile_option
 	const struct function *unnamed = visit->place.function;
 	const struct tally **recent =
 		&counter->recent_origins[unnamed->binary->index % RECENT_ORIGINS];
-	struct tally origin = origin_of(options, visit);
+	struct tally origin = origin_of(counter, options, visit);
 
 	if (unlikely(!*recent || (*recent)->stack[0] != unnamed ||
 		     !same_origin(*recent, &origin))) {
@@ -82,6 +87,10 @@ static struct error *count_sample(void *context, size_t worker, const struct vis
 	struct counter *counter = &counting->counters[worker];
 	struct weight weight = {1, visit->record.sample.period};
 
+	if (counting->options.field_count)
+		TRY_ALLOC(counter->fields =
+				  field_reader_read(&counter->field_reader, &counter->tallies.arena,
+						    counting->names, &counting->options, visit));
 	if (visit->state != VISIT_UNNAMED)
 		TRY_ALLOC(tally_sample(counter, &counting->options, visit, weight));
 	else
@@ -157,7 +166,8 @@ struct error *profile_build(struct session *session, const struct profile_option
 			    struct profile **result)
 {
 	unsigned jobs = session->options.jobs;
-	struct counting counting = {*options, pool_alloc_per_job(jobs, sizeof(struct counter))};
+	struct counting counting = {*options, session->names,
+				    pool_alloc_per_job(jobs, sizeof(struct counter))};
 	struct profile *profile = calloc(1, sizeof(*profile));
 	struct table totals = {0};
 
@@ -174,6 +184,7 @@ struct error *profile_build(struct session *session, const struct profile_option
 	for (size_t i = 0; i < jobs; i++) {
 		profile->arenas.items[profile->arenas.count++] = counting.counters[i].tallies.arena;
 		tallies_finish(&counting.counters[i].tallies);
+		field_reader_free(&counting.counters[i].field_reader);
 		hits_free(&counting.counters[i].hits);
 	}
 	table_free(&totals);

@@ -3,10 +3,17 @@
 
 #include "profile/session.h"
 
+enum { MAX_FIELDS = 8 };
+
+/* In place of a field, this stands for all that a tracepoint prints. */
+#define WHOLE_TRACE_TEXT "trace"
+
 /* What must be told apart. Samples that differ only in other things are added up. */
 struct profile_options {
 	bool by_comm, by_pid, by_tid, by_cpu;
-	bool stacks;	    /* otherwise only the sampled function is kept */
+	bool stacks;			/* otherwise only the sampled function is kept */
+	const char *fields[MAX_FIELDS]; /* of tracepoints: see event_field() */
+	size_t field_count;
 	unsigned max_stack; /* 0: no limit */
 };
 
@@ -14,13 +21,23 @@ struct weight {
 	u64 samples, period;
 };
 
-/* The samples that passed the filters and are alike. */
+/* The field that "FIELD", "NAME.FIELD" or "SYSTEM:NAME.FIELD" means in this event, or NULL. */
+const struct trace_field *event_field(const struct event *event, const char *spec);
+
+struct field_value {
+	enum trace_value_kind kind;
+	u64 number;
+	const struct name *text;
+};
+
+/* Samples that passed the filters and are alike. With fields, two tallies may be alike too. */
 struct tally {
 	const struct source *source;
 	const struct event *event;
-	const struct name *comm; /* NULL unless told apart */
-	s32 pid, tid, cpu;	 /* -1 unless told apart and recorded */
-	u32 depth;		 /* at least 1 */
+	const struct name *comm;	  /* NULL unless told apart */
+	const struct field_value *fields; /* one for each that is told apart */
+	s32 pid, tid, cpu;		  /* -1 unless told apart and recorded */
+	u32 depth;			  /* at least 1 */
 	struct weight weight;
 	const struct function *stack[]; /* the sampled function, then its callers */
 };

@@ -71,11 +71,13 @@ struct error *ranges_parse_times(struct ranges *ranges, const char *text,
 {
 	bool percent = strchr(text, '%');
 	const char *at = text;
-	struct range span, range;
+	struct range span = {0}, range;
 
 	if (percent && !recording_time_span(recording, &span.first, &span.last))
 		return error_new(ERROR_FAILED, "%s does not tell how long it is; give seconds",
 				 recording_label(recording));
+	span = (struct range){shifted_time(span.first, recording->time_offset),
+			      shifted_time(span.last, recording->time_offset)};
 	scan_blanks(&at);
 	while (percent ? scan_percent_range(&at, &range) : scan_time_range(&at, &range)) {
 		/* Neighbouring slices must not share a sample. */

@@ -1,6 +1,8 @@
 #include "profile/session.h"
 
 #include "base/pool.h"
+#include "profile/field_filter.h"
+#include "profile/time_offsets.h"
 
 static struct error *open_source(struct session *session, size_t index)
 {
@@ -31,6 +33,9 @@ static struct error *open_all(struct session *session)
 	TRY(binary_store_create(&options->search, session->names, &session->store));
 	for (size_t i = 0; i < session->source_count; i++)
 		TRY(open_source(session, i));
+	TRY(time_offsets_apply(session));
+	if (options->condition)
+		TRY(field_filter_create(options->condition, session, &session->field_filter));
 	return filter_create(&options->filter, session->names, session->recordings,
 			     session->source_count, &session->filter);
 }
@@ -58,6 +63,7 @@ void session_close(struct session *session)
 	if (!session)
 		return;
 	unnamed_free(&session->unnamed);
+	field_filter_destroy(session->field_filter);
 	filter_destroy(session->filter);
 	binary_store_destroy(session->store);
 	for (size_t i = 0; i < session->source_count; i++) {
@@ -68,6 +74,14 @@ void session_close(struct session *session)
 	free(session->sources);
 	names_destroy(session->names);
 	free(session);
+}
+
+bool session_knows_all_events(const struct session *session)
+{
+	for (size_t i = 0; i < session->source_count; i++)
+		if (recording_may_add_events(session->recordings[i]))
+			return false;
+	return true;
 }
 
 void session_add_notes(const struct session *session, struct notes *notes)

@@ -9,6 +9,9 @@ struct session_options {
 	size_t path_count;
 	struct search_options search;
 	struct filter_options filter;
+	const char *condition;		 /* on tracepoint fields; may be NULL */
+	const char *const *time_offsets; /* each "FILE=SECONDS" */
+	size_t time_offset_count;
 	unsigned jobs; /* 0: one for each processor */
 	/* Called often, from any one thread at a time. `total` is 0 if unknown. May be NULL. */
 	void (*progress)(void *context, u64 bytes_done, u64 total);
@@ -32,7 +35,8 @@ struct session {
 	size_t source_count;
 	struct names *names;
 	struct binary_store *store;
-	struct filter *filter; /* NULL: all pass */
+	struct filter *filter;		   /* NULL: all pass */
+	struct field_filter *field_filter; /* likewise */
 	struct unnamed_counts unnamed;
 };
 
@@ -40,6 +44,9 @@ struct session {
 MUST_CHECK struct error *session_open(const struct session_options *options,
 				      struct session **result);
 void session_close(struct session *session);
+
+/* False while some recording may still bring new events. */
+bool session_knows_all_events(const struct session *session);
 
 /* Says what was damaged or skipped, and what stayed unnamed. Call it after the work. */
 void session_add_notes(const struct session *session, struct notes *notes);

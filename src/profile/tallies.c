@@ -3,6 +3,7 @@
 static u64 tally_hash(const struct tally *tally)
 {
 	u64 hash = (uintptr_t)tally->event + 31 * (uintptr_t)tally->comm +
+		   127 * (uintptr_t)tally->fields +
 		   ((u64)((u32)tally->tid + 1021 * (u32)tally->cpu) << 32 | (u32)tally->pid);
 
 	for (u32 i = 0; i < tally->depth; i++)

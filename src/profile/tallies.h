@@ -27,7 +27,7 @@ static inline void add_weight(struct weight *sum, struct weight weight)
 static inline bool same_origin(const struct tally *a, const struct tally *b)
 {
 	return a->event == b->event && a->comm == b->comm && a->pid == b->pid && a->tid == b->tid &&
-	       a->cpu == b->cpu;
+	       a->cpu == b->cpu && a->fields == b->fields;
 }
 
 /* These give NULL when memory runs out. The key has room for `depth` frames. */

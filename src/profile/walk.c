@@ -2,6 +2,7 @@
 
 #include "base/pipeline.h"
 #include "format/stream.h"
+#include "profile/field_filter.h"
 
 /* Enough that one slow batch does not hold the others up. */
 enum { SLOTS_PER_JOB = 4 };
@@ -16,6 +17,7 @@ struct worker {
 	struct unnamed_counts unnamed;
 	const struct source *dated;
 	struct refs listed;
+	struct table conditions;
 	struct locator locator;
 };
 
@@ -73,7 +75,9 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 
 	if (unlikely(worker->dated != visit->source)) {
 		worker->dated = visit->source;
-		binaries_note_time(visit->source->binaries, record->time);
+		binaries_note_time(
+			visit->source->binaries,
+			shifted_time(record->time, -visit->source->recording->time_offset));
 	}
 	bool with_stack = walk->stacks && event_has_stacks(record->event);
 
@@ -122,12 +126,22 @@ static struct error *visit_ref(const struct walker *walker, size_t worker_index,
 	if (!ref_decode(ref, record) || !(walk->kinds & BIT(record->kind)))
 		return NULL;
 	visit->source = &walker->session->sources[ref_recording(ref)];
+	if (record->time)
+		record->time = shifted_time(record->time, visit->source->recording->time_offset);
 	if (filter && !filter_in_scope(filter, visit->source->index, record))
 		return NULL;
 	if (unlikely(record->kind != RECORD_SAMPLE))
 		subject_of(record, &record->pid, &record->tid);
 	TRY(locate_thread(&worker->locator, visit->source->machine, record->pid, record->tid,
 			  (struct moment){record->order, slot->batch.epoch}, &visit->thread));
+	if (walker->session->field_filter && record->kind == RECORD_SAMPLE) {
+		bool passes;
+
+		TRY(field_filter_test(walker->session->field_filter, &worker->conditions, visit,
+				      &passes));
+		if (!passes)
+			return NULL;
+	}
 	visit->state = VISIT_UNNAMED;
 	if (filter && !filter_passes_thread(filter, record, visit->thread->comm))
 		visit->state = VISIT_EXCLUDED;
@@ -195,6 +209,7 @@ static struct error *retire_worker(struct session *session, struct worker *worke
 		unnamed_free(&worker->unnamed);
 		stack_free(&worker->visit.stack);
 		VECTOR_FREE(&worker->listed);
+		table_free(&worker->conditions);
 	}
 	free(worker);
 	TRY_ALLOC(enough);
@@ -215,6 +230,8 @@ static struct error *run_pipeline(struct walker *walker, size_t slot_count)
 	}
 	for (size_t i = 0; i < session->options.jobs; i++)
 		error = error_first(error, retire_worker(session, walker->workers[i]));
+	if (!error && session->field_filter)
+		error = field_filter_check(session->field_filter, session);
 	return error ? error : binary_store_check(session->store);
 }
 

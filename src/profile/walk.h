@@ -5,26 +5,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "profile/session.h"
-#include "unwind/stack.h"
-
-enum visit_state {
-	VISIT_EXCLUDED, /* by a filter */
-	VISIT_UNNAMED,	/* symbols were not looked at */
-	VISIT_NAMED,
-};
-
-/* Valid during one call of the visitor. */
-struct visit {
-	const struct source *source;
-	struct record record;
-	const struct thread *thread;
-	struct locator *locator;
-	enum visit_state state;
-	/* Of a sample that is not excluded: */
-	struct frame place;
-	struct stack stack; /* empty unless asked for */
-};
+#include "profile/visit.h"
 
 enum naming {
 	NAMES_NEVER, /* all functions may be unnamed */

@@ -20,10 +20,8 @@ static struct error *view_counts(struct recording *recording, const void *contex
 
 static bool selects_samples(const struct arguments *arguments)
 {
-	const struct filter_options *filter = &arguments->common.filter;
-
-	return arguments->fields.count || filter->comms || filter->dsos || filter->symbols ||
-	       filter->pids || filter->tids || filter->cpus || filter->time;
+	return arguments->fields.count || arguments->view.json || arguments->common.condition ||
+	       filter_options_select(&arguments->common.filter);
 }
 
 static struct error *view(struct session *session, const void *context, struct console *console)
@@ -38,7 +36,8 @@ static struct error *view(struct session *session, const void *context, struct c
 		return error_new(ERROR_USAGE,
 				 "recordings of counts and of samples cannot be mixed");
 	if (with_counts && selects_samples(arguments))
-		return error_new(ERROR_USAGE, "-F and filters are not supported for counts");
+		return error_new(ERROR_USAGE,
+				 "-F, --json and filters are not supported for counts");
 	TRY(inputs_begin_output(session, &arguments->common, console));
 	if (with_counts)
 		return inputs_view_sources(session, arguments, &console->output, view_counts);
@@ -56,9 +55,11 @@ static struct error *run(void *arguments, struct console *console)
 static const struct option_spec options[] = {
 	{"fields", 'F', OPTION_LIST, AT(fields), "FIELD,...",
 	 "what to show; +FIELD adds to the default, -FIELD takes away:\n"
-	 "comm, pid, tid, cpu, time, period, event, ip, sym, symoff,\n"
-	 "dso, addr, phys_addr, data_page_size, code_page_size,\n"
-	 "weight, data_src, brstack, iregs, uregs"},
+	 "comm, pid, tid, cpu, time, period, event, trace, ip, sym,\n"
+	 "symoff, dso, dsoff, addr, phys_addr, data_page_size,\n"
+	 "code_page_size, weight, ins_lat, retire_lat, data_src,\n"
+	 "brstack, brstacksym, iregs, uregs"},
+	{"json", 0, OPTION_FLAG, AT(view.json), .help = "print one JSON object a line"},
 	{"ns", 0, OPTION_FLAG, AT(view.nanoseconds), .help = "show times to the nanosecond"},
 	{"hide-call-graph", 'G', OPTION_FLAG, AT(view.hide_stacks), .help = "show no stacks"},
 	{"show-mmap-events", 0, OPTION_FLAG, AT(view.show_mmap_events),
@@ -93,6 +94,8 @@ static const struct example examples[] = {
 	{"| stackcollapse-perf.pl > stacks.folded", "feed a tool that reads perf script"},
 	{"-F comm,tid,time,ip,sym --ns board.data", "chosen fields only"},
 	{"-F +cpu --comms nginx --time 10%-20%", "one program during a tenth of the recording"},
+	{"--filter 'prev_pid == 0 && next_comm ~ \"work*\"' --json", "chosen events, as data"},
+	{"board.data host.dat --time-offset host.dat=-12.5", "two machines on one clock"},
 	{0},
 };
 

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "base/scan.h"
+
 static void name_text(struct text *text, const struct value *value)
 {
 	text_name(text, value->name);
@@ -9,7 +11,7 @@ static void name_text(struct text *text, const struct value *value)
 
 static void name_json(struct json *json, const char *key, const struct value *value)
 {
-	json_bytes(json, key, name_bytes(value->name));
+	json_name(json, key, value->name);
 }
 
 static void number_json(struct json *json, const char *key, const struct value *value)
@@ -140,6 +142,23 @@ static struct value file_value(const struct subject *subject)
 	return (struct value){.name = subject->tally->source->file};
 }
 
+static struct value field_value(const struct subject *subject)
+{
+	const struct field_value *field = &subject->tally->fields[subject->key->field];
+
+	return (struct value){(s64)field->number, field->text, .kind = field->kind};
+}
+
+static void field_json(struct json *json, const char *key, const struct value *value)
+{
+	if (value->kind == TRACE_SIGNED)
+		json_signed(json, key, value->number);
+	else if (value->kind == TRACE_UNSIGNED)
+		json_unsigned(json, key, (u64)value->number);
+	else
+		json_name(json, key, value->kind == TRACE_ABSENT ? NULL : value->name);
+}
+
 #define BY_TASK                                                 \
 	{                                                       \
 		.by_comm = true, .by_pid = true, .by_tid = true \
@@ -157,7 +176,7 @@ static const struct key all_keys[] = {
 	{"file", NULL, "File", false, {0}, file_value, name_text, name_json},
 };
 
-_Static_assert(COUNT_OF(all_keys) <= MAX_KEYS, "all keys must fit in one report");
+_Static_assert(COUNT_OF(all_keys) + MAX_FIELDS <= MAX_KEYS, "all keys must fit in one report");
 
 /* As in perf, the beginning of a name will do, in either case. */
 static bool abbreviates(const char *word, size_t length, const char *name)
@@ -165,65 +184,109 @@ static bool abbreviates(const char *word, size_t length, const char *name)
 	return name && strncasecmp(word, name, length) == 0;
 }
 
-static struct error *refuse_key(const char *word, size_t length)
+static struct error *refuse_key(const char *word)
 {
 	struct text known = {0};
 
 	for (size_t i = 0; i < COUNT_OF(all_keys); i++)
 		text_printf(&known, "%s%s", i ? ", " : "", all_keys[i].name);
 
-	struct error *error =
-		error_new(ERROR_USAGE, "sort key '%.*s' is not supported; there are %s",
-			  (int)length, word, text_string(&known));
+	struct error *error = error_new(
+		ERROR_USAGE,
+		"sort key '%s' is not supported; there are %s, trace, and the fields of tracepoints",
+		word, text_string(&known));
 
 	text_free(&known);
 	return error;
 }
 
-static struct error *add_key(struct keys *keys, const char *word, size_t length)
+static bool is_field(const struct session *session, const char *word)
 {
-	/* Rows are ordered by it anyway. */
-	if (!keys->count && abbreviates(word, length, "overhead"))
-		return NULL;
-	for (const struct key *key = all_keys; key < all_keys + COUNT_OF(all_keys); key++) {
-		if (!abbreviates(word, length, key->name) && !abbreviates(word, length, key->alias))
-			continue;
-		for (size_t i = 0; i < keys->count; i++)
-			if (keys->items[i] == key)
-				return NULL;
-		keys->items[keys->count++] = key;
-		return NULL;
-	}
-	return refuse_key(word, length);
+	for (size_t i = 0; i < session->source_count; i++)
+		VECTOR_EACH(&session->recordings[i]->events, event)
+			if (event_field(*event, word))
+				return true;
+	return strcmp(word, WHOLE_TRACE_TEXT) == 0;
 }
 
-static struct error *add_keys(struct keys *keys, const char *list)
+static struct error *add_field(struct keys *keys, const struct name *word)
 {
-	static const char separators[] = ", ";
+	if (keys->field_count == MAX_FIELDS)
+		return error_new(ERROR_USAGE, "--sort takes at most %d fields", MAX_FIELDS);
 
-	while (*(list += strspn(list, separators))) {
-		size_t length = strcspn(list, separators);
+	struct key *key = &keys->fields[keys->field_count];
+	bool whole = strcmp(word->raw, WHOLE_TRACE_TEXT) == 0;
 
-		TRY(add_key(keys, list, length));
-		list += length;
+	*key = (struct key){word->raw,
+			    .heading = whole ? "Trace output" : word->printable,
+			    .value = field_value,
+			    .text = name_text,
+			    .json = field_json,
+			    .field = keys->field_count++};
+	keys->items[keys->count++] = key;
+	return NULL;
+}
+
+/* A key's full name wins over a field's, and that over the beginning of a key's name. */
+static struct error *add_key(struct keys *keys, const struct name *word,
+			     const struct session *session)
+{
+	const struct key *found = NULL;
+
+	for (const struct key *key = all_keys; !found && key < all_keys + COUNT_OF(all_keys); key++)
+		if (abbreviates(word->raw, word->raw_length, key->name) ||
+		    abbreviates(word->raw, word->raw_length, key->alias))
+			found = key;
+	if ((!found || strcasecmp(word->raw, found->name) != 0) && is_field(session, word->raw))
+		return add_field(keys, word);
+	/* Rows are ordered by it anyway. */
+	if (!keys->count && abbreviates(word->raw, word->raw_length, "overhead"))
+		return NULL;
+	if (!found)
+		return session_knows_all_events(session) ? refuse_key(word->raw)
+							 : add_field(keys, word);
+	for (size_t i = 0; i < keys->count; i++)
+		if (keys->items[i] == found)
+			return NULL;
+	keys->items[keys->count++] = found;
+	return NULL;
+}
+
+static struct error *add_keys(struct keys *keys, const char *list, const struct session *session)
+{
+	for (struct bytes item; scan_item(&list, ", ", &item);) {
+		const struct name *word = names_intern(session->names, item);
+
+		TRY_ALLOC(word);
+		TRY(add_key(keys, word, session));
 	}
 	return NULL;
 }
 
-struct error *keys_parse(struct keys *keys, const char *list)
+struct error *keys_parse(struct keys *keys, const char *list, const struct session *session)
 {
-	keys->count = 0;
+	keys->count = keys->field_count = 0;
 	if (!list || list[0] == '+')
-		TRY(add_keys(keys, "comm,dso,sym"));
+		TRY(add_keys(keys, "comm,dso,sym", session));
 	if (list)
-		TRY(add_keys(keys, list + (list[0] == '+')));
+		TRY(add_keys(keys, list + (list[0] == '+'), session));
 	return keys->count ? NULL : error_new(ERROR_USAGE, "--sort needs at least one key");
+}
+
+struct error *keys_check(const struct keys *keys, const struct session *session)
+{
+	for (size_t i = 0; i < keys->field_count; i++)
+		if (!is_field(session, keys->fields[i].name))
+			return refuse_key(keys->fields[i].name);
+	return NULL;
 }
 
 struct profile_options keys_needs(const struct keys *keys)
 {
-	struct profile_options all = {0};
+	struct profile_options all = {.field_count = keys->field_count};
 
+	for (size_t i = 0; i < keys->field_count; i++)
+		all.fields[i] = keys->fields[i].name;
 	for (size_t i = 0; i < keys->count; i++) {
 		const struct profile_options *needs = &keys->items[i]->needs;
 

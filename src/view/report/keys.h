@@ -8,7 +8,8 @@
 struct value {
 	s64 number;
 	const struct name *name;
-	const struct name *place; /* the binary that an unnamed address lies in */
+	const struct name *place;   /* the binary that an unnamed address lies in */
+	enum trace_value_kind kind; /* of a field */
 };
 
 /* Where a key looks. */
@@ -17,6 +18,7 @@ struct subject {
 	const struct function *function; /* one frame of the tally's stack */
 	const struct name *event;
 	const struct task_names *tasks;
+	const struct key *key;
 };
 
 struct key {
@@ -28,17 +30,23 @@ struct key {
 	struct value (*value)(const struct subject *subject);
 	void (*text)(struct text *text, const struct value *value);
 	void (*json)(struct json *json, const char *key, const struct value *value);
+	size_t field; /* its place among the tally's fields, if it is one */
 };
 
-enum { MAX_KEYS = 16 };
+enum { MAX_KEYS = 24 };
 
 struct keys {
 	const struct key *items[MAX_KEYS];
 	size_t count;
+	struct key fields[MAX_FIELDS];
+	size_t field_count;
 };
 
 /* Reads the argument of --sort, which may be NULL. */
-MUST_CHECK struct error *keys_parse(struct keys *keys, const char *list);
+MUST_CHECK struct error *keys_parse(struct keys *keys, const char *list,
+				    const struct session *session);
+/* Once all events are known: fails if a key was taken for a field that none of them has. */
+MUST_CHECK struct error *keys_check(const struct keys *keys, const struct session *session);
 struct profile_options keys_needs(const struct keys *keys);
 bool keys_begin_with_function(const struct keys *keys);
 void keys_text(const struct keys *keys, size_t index, struct value value, struct text *text);

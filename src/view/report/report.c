@@ -41,7 +41,7 @@ static struct error *parse_options(struct report *report, struct graph_style *st
 		TRY(graph_style_parse(style, options->call_graph));
 	else if (options->json && !options->inverted)
 		style->form = GRAPH_NONE;
-	return keys_parse(&report->keys, options->sort);
+	return keys_parse(&report->keys, options->sort, report->session);
 }
 
 static struct error *add_event(struct dealer *dealer, const struct event_total *total)
@@ -134,6 +134,7 @@ static struct error *fill(struct report *report, struct session *session)
 	needs.stacks = style.form != GRAPH_NONE || report->options.children != CHILDREN_OFF;
 	needs.max_stack = report->options.max_stack;
 	TRY(profile_build(session, &needs, &report->profile));
+	TRY(keys_check(&report->keys, session));
 	for (size_t i = 0; i < session->source_count; i++)
 		report->lost_samples = add_saturating(
 			report->lost_samples, session->sources[i].recording->totals.lost_samples);

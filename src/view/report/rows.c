@@ -69,13 +69,14 @@ static bool is_row(const void *item, const void *key)
 static struct context *find_context(struct builder *builder, const struct tally *tally)
 {
 	struct sheet *sheet = builder->sheet;
-	const struct subject subject = {tally, NULL, sheet->event, sheet->rules.tasks};
+	struct subject subject = {tally, NULL, sheet->event, sheet->rules.tasks};
 	struct value values[MAX_KEYS];
 	const struct identity identity = {NULL, values, builder->keys->count};
 
 	for (size_t i = 0; i < identity.count; i++) {
 		const struct key *key = builder->keys->items[i];
 
+		subject.key = key;
 		values[i] = key->of_frame ? (struct value){0} : key->value(&subject);
 	}
 

@@ -95,7 +95,7 @@ void print_data_source(struct text *text, u64 source)
 	text_put(text, blocks[blocked & NOT_AVAILABLE ? 0 : blocked >> 1]);
 }
 
-void print_branch_flags(struct text *text, u64 flags, bool big_endian)
+struct branch_flags branch_flags_of(u64 word, bool big_endian)
 {
 	enum { EXTENDED_TYPE = 15 };
 	static const char *const types[EXTENDED_TYPE] = {
@@ -112,23 +112,46 @@ void print_branch_flags(struct text *text, u64 flags, bool big_endian)
 		"NON_SPEC_CORRECT_PATH",
 		"SPEC_CORRECT_PATH",
 	};
-	u64 type = bit_field(flags, 20, 4, big_endian);
+	u64 type = bit_field(word, 20, 4, big_endian);
 	const char *name = type == EXTENDED_TYPE
-				   ? extended_types[bit_field(flags, 26, 4, big_endian)]
+				   ? extended_types[bit_field(word, 26, 4, big_endian)]
 				   : types[type];
 
-	if (bit_field(flags, 1, 1, big_endian))
+	return (struct branch_flags){
+		.mispredicted = bit_field(word, 0, 1, big_endian),
+		.predicted = bit_field(word, 1, 1, big_endian),
+		.in_transaction = bit_field(word, 2, 1, big_endian),
+		.aborted = bit_field(word, 3, 1, big_endian),
+		.cycles = (u16)bit_field(word, 4, 16, big_endian),
+		.type = name ? name : "",
+		.speculation = speculation[bit_field(word, 24, 2, big_endian)],
+		.not_taken = bit_field(word, 33, 1, big_endian),
+	};
+}
+
+void print_branch_flags(struct text *text, struct branch_flags flags)
+{
+	if (flags.predicted)
 		text_char(text, 'P');
 	else
-		text_char(text, bit_field(flags, 0, 1, big_endian) ? 'M' : '-');
-	text_put(text, bit_field(flags, 33, 1, big_endian) ? "N" : "");
-	text_put(text, bit_field(flags, 2, 1, big_endian) ? "/X" : "/-");
-	text_put(text, bit_field(flags, 3, 1, big_endian) ? "/A/" : "/-/");
-	text_unsigned(text, bit_field(flags, 4, 16, big_endian), 0);
+		text_char(text, flags.mispredicted ? 'M' : '-');
+	text_put(text, flags.not_taken ? "N" : "");
+	text_put(text, flags.in_transaction ? "/X" : "/-");
+	text_put(text, flags.aborted ? "/A/" : "/-/");
+	text_unsigned(text, flags.cycles, 0);
 	text_char(text, '/');
-	text_put(text, name ? name : "");
+	text_put(text, flags.type);
 	text_char(text, '/');
-	text_put(text, speculation[bit_field(flags, 24, 2, big_endian)]);
+	text_put(text, flags.speculation);
+}
+
+void print_register_name(struct text *text, const struct arch *arch, unsigned bit)
+{
+	const char *name = arch_register_name(arch, bit);
+
+	text_put(text, name ? name : "reg");
+	if (!name)
+		text_unsigned(text, bit, 0);
 }
 
 void print_registers(struct text *text, const struct registers *registers, const struct arch *arch)
@@ -141,13 +164,9 @@ void print_registers(struct text *text, const struct registers *registers, const
 	text_unsigned(text, registers->abi, 0);
 	text_char(text, ' ');
 	for (u64 bits = registers->mask; bits; bits &= bits - 1) {
-		unsigned bit = (unsigned)__builtin_ctzll(bits);
-		const char *name = arch_register_name(arch, bit);
 		size_t start = text->length;
 
-		text_put(text, name ? name : "reg");
-		if (!name)
-			text_unsigned(text, bit, 0);
+		print_register_name(text, arch, (unsigned)__builtin_ctzll(bits));
 		text_align(text, start, 5);
 		text_put(text, ":0x");
 		text_hex(text, words_at(&registers->values, index++), 0);

@@ -4,8 +4,18 @@
 #include "base/text.h"
 #include "format/recording.h"
 
+struct branch_flags {
+	bool mispredicted, predicted, not_taken, in_transaction, aborted;
+	u16 cycles;
+	const char *type; /* "" if not known */
+	const char *speculation;
+};
+
+struct branch_flags branch_flags_of(u64 word, bool big_endian);
+
 void print_data_source(struct text *text, u64 source);
-void print_branch_flags(struct text *text, u64 flags, bool big_endian);
+void print_branch_flags(struct text *text, struct branch_flags flags);
 /* `arch` may be NULL. */
+void print_register_name(struct text *text, const struct arch *arch, unsigned bit);
 void print_registers(struct text *text, const struct registers *registers, const struct arch *arch);
 void print_page_size(struct text *text, u64 size);

@@ -3,6 +3,7 @@ sources += files(
   'ftrace_text.c',
   'hardware_text.c',
   'record_text.c',
+  'sample_json.c',
   'sample_text.c',
   'script.c',
 )

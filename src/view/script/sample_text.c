@@ -107,11 +107,6 @@ static void print_place(struct text *text, const struct line_format *format,
 	}
 }
 
-static struct frame locate_operand(const struct visit *visit, u64 address)
-{
-	return locate_anywhere(visit->locator, visit->thread, visit->record.mode, address);
-}
-
 static bool is_page_fault(const struct attr *attr)
 {
 	return attr->type == EVENT_SOFTWARE &&
@@ -124,7 +119,7 @@ static void print_before_place(struct text *text, u32 fields, const struct visit
 	const struct sample *sample = &visit->record.sample;
 
 	if (fields & FIELD_ADDR && is_page_fault(&visit->record.event->attr)) {
-		struct frame data = locate_operand(visit, sample->addr);
+		struct frame data = visit_locate(visit, sample->addr);
 
 		print_frame(text, fields, &data);
 	} else if (fields & FIELD_ADDR) {
@@ -145,7 +140,7 @@ static void print_branch_end(struct text *text, u32 fields, const struct visit *
 	struct frame frame = {0};
 
 	if (fields & FIELD_DSO || !(fields & FIELD_BRSTACK))
-		frame = locate_operand(visit, address);
+		frame = visit_locate(visit, address);
 	if (fields & FIELD_BRSTACK) {
 		text_put(text, "0x");
 		text_hex(text, address, 0);
@@ -164,7 +159,8 @@ static void print_branches(struct text *text, u32 fields, const struct visit *vi
 		text_char(text, ' ');
 		print_branch_end(text, fields, visit, words_at(branches, i));
 		print_branch_end(text, fields, visit, words_at(branches, i + 1));
-		print_branch_flags(text, words_at(branches, i + 2), branches->big_endian);
+		print_branch_flags(
+			text, branch_flags_of(words_at(branches, i + 2), branches->big_endian));
 		text_char(text, ' ');
 	}
 }
@@ -199,6 +195,8 @@ void print_sample(struct text *text, const struct line_format *format, const str
 	}
 	if (fields & FIELD_EVENT)
 		text_name(text, format->event_label);
+	if (fields & FIELD_TRACE)
+		visit_print_trace(visit, text);
 	if (fields & FIELDS_BEFORE_PLACE)
 		print_before_place(text, fields, visit);
 	if (fields & FIELD_IP)

@@ -2,7 +2,7 @@
 
 #include "base/pool.h"
 #include "view/script/record_text.h"
-#include "view/script/sample_text.h"
+#include "view/script/sample_json.h"
 
 /* One very long name must not pad every line. */
 enum { WIDEST_COLUMN = 80 };
@@ -72,6 +72,10 @@ static struct error *print_visit(void *context, size_t worker, const struct visi
 		TRY(find_format(script, formats, record->event));
 	if (!formats->last->fields)
 		return NULL;
+	if (script->options->json) {
+		print_record_json(text, formats->last, visit, script->file_width);
+		return NULL;
+	}
 	if (script->file_width) {
 		size_t start = text->length;
 
@@ -141,6 +145,8 @@ struct error *script_print(struct session *session, const struct script_options 
 		.output = output,
 	};
 
+	if (options->json)
+		TRY(field_choice_parse(&script.choice, "+pid"));
 	for (size_t i = 0; i < options->field_list_count; i++)
 		TRY(field_choice_parse(&script.choice, options->field_lists[i]));
 	TRY(field_choice_check(&script.choice, session));

@@ -8,6 +8,7 @@ struct script_options {
 	/* The argument of each -F, in order. A bad one gives ERROR_USAGE. */
 	const char *const *field_lists;
 	size_t field_list_count;
+	bool json;
 	bool nanoseconds;
 	bool hide_stacks;
 	unsigned max_stack; /* 0: no limit */
