@@ -170,11 +170,10 @@ bool filter_in_scope(const struct filter *filter, size_t recording, const struct
 	       ranges_allow(&filter->times.items[recording], record->time);
 }
 
-bool filter_passes_thread(const struct filter *filter, const struct record *record,
-			  const struct name *comm)
+bool filter_passes_thread(const struct filter *filter, s32 pid, s32 tid, const struct name *comm)
 {
-	return ranges_allow(&filter->pids, (u32)record->pid) &&
-	       ranges_allow(&filter->tids, (u32)record->tid) && set_allows(&filter->comms, comm);
+	return ranges_allow(&filter->pids, (u32)pid) && ranges_allow(&filter->tids, (u32)tid) &&
+	       set_allows(&filter->comms, comm);
 }
 
 bool filter_passes_function(const struct filter *filter, const struct function *function)

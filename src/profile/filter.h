@@ -23,7 +23,6 @@ void filter_destroy(struct filter *filter);
 
 /* Time and processor set the scope: what lies outside it does not count towards any total. */
 bool filter_in_scope(const struct filter *filter, size_t recording, const struct record *record);
-bool filter_passes_thread(const struct filter *filter, const struct record *record,
-			  const struct name *comm);
+bool filter_passes_thread(const struct filter *filter, s32 pid, s32 tid, const struct name *comm);
 bool filter_passes_function(const struct filter *filter, const struct function *function);
 bool filter_needs_names(const struct filter *filter);

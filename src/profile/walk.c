@@ -97,21 +97,22 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 	return NULL;
 }
 
-/* What the recorder made up says whom it is about only in its body. */
-static void subject_of(const struct record *record, s32 *pid, s32 *tid)
+struct task {
+	s32 pid, tid;
+};
+
+/* Whom a record is about, which need not be who wrote it. */
+static struct task subject_of(const struct record *record)
 {
-	*pid = record->pid;
-	*tid = record->tid;
-	if (record->kind == RECORD_COMM) {
-		*pid = record->comm.pid;
-		*tid = record->comm.tid;
-	} else if (record->kind == RECORD_MMAP) {
-		*pid = record->mmap.pid;
-		*tid = record->mmap.tid;
-	} else if (record->kind == RECORD_FORK || record->kind == RECORD_EXIT) {
-		*pid = record->task.pid;
-		*tid = record->task.tid;
-	}
+	if (likely(record->kind == RECORD_SAMPLE))
+		return (struct task){record->pid, record->tid};
+	if (record->kind == RECORD_COMM)
+		return (struct task){record->comm.pid, record->comm.tid};
+	if (record->kind == RECORD_MMAP)
+		return (struct task){record->mmap.pid, record->mmap.tid};
+	if (record->kind == RECORD_FORK || record->kind == RECORD_EXIT)
+		return (struct task){record->task.pid, record->task.tid};
+	return (struct task){record->pid, record->tid};
 }
 
 static struct error *visit_ref(const struct walker *walker, size_t worker_index, struct slot *slot,
@@ -130,9 +131,10 @@ static struct error *visit_ref(const struct walker *walker, size_t worker_index,
 		record->time = shifted_time(record->time, visit->source->recording->time_offset);
 	if (filter && !filter_in_scope(filter, visit->source->index, record))
 		return NULL;
-	if (unlikely(record->kind != RECORD_SAMPLE))
-		subject_of(record, &record->pid, &record->tid);
-	TRY(locate_thread(&worker->locator, visit->source->machine, record->pid, record->tid,
+
+	struct task task = subject_of(record);
+
+	TRY(locate_thread(&worker->locator, visit->source->machine, task.pid, task.tid,
 			  (struct moment){record->order, slot->batch.epoch}, &visit->thread));
 	if (walker->session->field_filter && record->kind == RECORD_SAMPLE) {
 		bool passes;
@@ -143,7 +145,7 @@ static struct error *visit_ref(const struct walker *walker, size_t worker_index,
 			return NULL;
 	}
 	visit->state = VISIT_UNNAMED;
-	if (filter && !filter_passes_thread(filter, record, visit->thread->comm))
+	if (filter && !filter_passes_thread(filter, task.pid, task.tid, visit->thread->comm))
 		visit->state = VISIT_EXCLUDED;
 	else if (record->kind == RECORD_SAMPLE)
 		TRY(place_sample(walker, worker));

@@ -73,7 +73,8 @@ static struct error *run(void *context, struct console *console)
 static const struct option_spec options[] = {
 	{"sort", 's', OPTION_STRING, AT(view.sort), "KEY,...",
 	 "what tells rows apart (default: comm,dso,sym):\n"
-	 "comm, pid, tid, cpu, dso, sym, event, host, file"},
+	 "comm, pid, tid, cpu, dso, sym, event, host, file,\n"
+	 "trace, or a tracepoint's FIELD or EVENT.FIELD"},
 	{"show-nr-samples", 'n', OPTION_FLAG, AT(view.show_samples),
 	 .help = "add a column of sample counts"},
 	{"show-total-period", 0, OPTION_FLAG, AT(view.show_period),
@@ -125,6 +126,7 @@ static const struct example examples[] = {
 	{"--no-children -g none --percent-limit 1", "the hottest functions, without stacks"},
 	{"board.data --symfs rootfs --kallsyms kallsyms", "a recording from another machine"},
 	{"a.data b.data --sort host,sym", "two machines in one table"},
+	{"sched.data --sort next_comm", "events by one of their fields"},
 	{0},
 };
 

@@ -90,6 +90,12 @@ static struct error *open_parts(struct perf_reader *reader)
 		reader_damage(&reader->base, "its samples are in files data.0, data.1 and so on, "
 					     "which are not beside it; give the whole folder");
 	recording->form = FORM_DIRECTORY;
+	if (!error && count && !recording->data_size && recording->features_lost)
+		TRY_ALLOC(reader->base.early_end = arena_printf(
+				  &recording->arena,
+				  "the recorder did not finish: its %d files end after %" PRIu64
+				  " bytes in all",
+				  count + 1, reader->base.bytes_total));
 	return error;
 }
 
