@@ -70,7 +70,6 @@ struct reader {
 	struct input input;
 	struct block_pool pool;
 	bool needs_links;
-	bool events_may_follow; /* the opening has not found them all */
 
 	/* What scan() has found and the stream has not taken yet. */
 	VECTOR(struct extent) extents;

@@ -192,7 +192,8 @@ bool recording_time_span(const struct recording *recording, u64 *first, u64 *las
 
 bool recording_may_add_events(const struct recording *recording)
 {
-	return recording->reader->events_may_follow && recording->reader->horizon != ORDER_END;
+	return (recording->form == FORM_PIPE || recording->is_trace_dat) &&
+	       recording->reader->horizon != ORDER_END;
 }
 
 static const char *plural(u64 count)

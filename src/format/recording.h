@@ -106,12 +106,6 @@ void recording_close(struct recording *recording);
 /* What messages call it: its path, or "standard input". */
 const char *recording_label(const struct recording *recording);
 
-/* Whether more events can turn up while the records are read. */
-static inline bool recording_may_add_events(const struct recording *recording)
-{
-	return recording->form == FORM_PIPE || recording->is_trace_dat;
-}
-
 /*
  * Calls `visit` for each record of the kinds in the mask `kinds`, in file order, on the caller's
  * thread, and fills in the totals. A sample that carries a group's counters comes once. The
