@@ -100,3 +100,13 @@ TEST(other_records_are_shown_on_request)
 	assert_squeezed(OUTPUT(SCRIPT("-F", "time", "--show-switch-events", "--show-lost-events")),
 			"0.000003: PERF_RECORD_SWITCH OUT\n0.000004: PERF_RECORD_LOST lost 5\n");
 }
+
+TEST(json_of_a_sampled_event)
+{
+	save_plain();
+	assert_text(OUTPUT(SCRIPT("--json")),
+		    "{\"comm\":\"app\",\"pid\":7,\"tid\":7,\"cpu\":3,\"time\":12.345678901,"
+		    "\"time_ns\":12345678901,\"period\":250,\"event\":\"cpu-clock\","
+		    "\"ip\":\"0x1234\",\"sym\":null,\"dso\":\"/no/app\"}\n");
+	assert_text(OUTPUT(SCRIPT("--json", "-F", "tid")), "{\"tid\":7}\n");
+}

@@ -1,1 +1,1 @@
-tests += ['fields', 'filters', 'spaces', 'stacks', 'threads']
+tests += ['fields', 'filters', 'spaces', 'stacks', 'threads', 'tracepoints']

@@ -126,4 +126,11 @@ TEST(files_of_different_machines_merge_by_time)
 	assert_squeezed(OUTPUT(ANYPERF("script", "-F", "comm,time", "b.data", "a.data")),
 			"a.data: little 0.000001:\nb.data: big 0.000002:\n"
 			"a.data: little 0.000003:\nb.data: big 0.000004:\n");
+	assert_squeezed(
+		OUTPUT(ANYPERF("script", "-F", "time", "a.data", "b.data", "--time-offset",
+			       "b.data=-0.000001999", "--time-offset", "./a.data=2", "--ns")),
+		"b.data: 0.000000001:\nb.data: 0.000002001:\n"
+		"a.data: 2.000001000:\na.data: 2.000003000:\n");
+	assert_status(ANYPERF("script", "a.data", "--time-offset", "b.data=1"), 2);
+	assert_status(ANYPERF("script", "a.data", "--time-offset", "a.data=soon"), 2);
 }
