@@ -1,1 +1,2 @@
-tests += []
+helpers += files('writer.c')
+tests += ['damage', 'events', 'real']
