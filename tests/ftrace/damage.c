@@ -32,7 +32,8 @@ TEST(a_cut_file_gives_its_whole_pages)
 {
 	struct dat *dat;
 
-	EACH_LAYOUT(dat) {
+	EACH_LAYOUT(dat)
+	{
 		struct blob file = build_pages(dat);
 
 		file.size = dat->rings[0][2].offsets[2] + 20;
@@ -56,7 +57,8 @@ TEST(a_damaged_page_or_chunk_costs_only_itself)
 {
 	struct dat *dat;
 
-	EACH_LAYOUT(dat) {
+	EACH_LAYOUT(dat)
+	{
 		struct blob file = build_pages(dat);
 		size_t offset = dat->rings[0][0].offsets[1];
 
@@ -134,7 +136,8 @@ TEST(cuts_and_changed_bytes_are_survived)
 	u64 rounds = wanted ? strtoull(wanted, NULL, 10) : USUAL_ROUNDS, seed = 0;
 	struct dat *dat;
 
-	EACH_LAYOUT(dat) {
+	EACH_LAYOUT(dat)
+	{
 		/* Small pages leave little padding for the changes to miss in. */
 		dat->layout.page_size = 256;
 

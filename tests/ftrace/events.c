@@ -8,7 +8,8 @@ TEST(cpus_and_instances_merge_by_time)
 {
 	struct dat *dat;
 
-	EACH_LAYOUT(dat) {
+	EACH_LAYOUT(dat)
+	{
 		ring_mark(&dat->rings[0][2], 10, 1, 1, 0);
 		ring_mark(&dat->rings[1][1], 20, 2, 2, 0);
 		ring_mark(&dat->rings[0][0], 30, 0, 3, 200);
@@ -30,7 +31,8 @@ TEST(padding_and_absolute_stamps)
 {
 	struct dat *dat;
 
-	EACH_LAYOUT(dat) {
+	EACH_LAYOUT(dat)
+	{
 		struct dat_ring *ring = &dat->rings[0][0];
 
 		ring_mark(ring, 100, 1, 1, 0);
@@ -70,7 +72,8 @@ TEST(cycles_become_nanoseconds_before_offsets_are_added)
 {
 	struct dat *dat;
 
-	EACH_LAYOUT(dat) {
+	EACH_LAYOUT(dat)
+	{
 		struct blob scale = dat_blob(dat);
 
 		blob_u32(&scale, 3U << 29);
@@ -113,7 +116,8 @@ TEST(missed_events_are_told_and_are_no_damage)
 {
 	struct dat *dat;
 
-	EACH_LAYOUT(dat) {
+	EACH_LAYOUT(dat)
+	{
 		ring_mark(&dat->rings[0][0], 10, 1, 1, 0);
 		ring_loss(&dat->rings[0][0], 42);
 		ring_mark(&dat->rings[0][1], 20, 1, 2, 0);
@@ -156,7 +160,8 @@ TEST(functions_and_their_graph)
 {
 	struct dat *dat;
 
-	EACH_LAYOUT(dat) {
+	EACH_LAYOUT(dat)
+	{
 		struct dat_ring *ring = &dat->rings[0][0];
 		struct blob addresses = dat_blob(dat);
 
@@ -211,16 +216,18 @@ TEST(the_machine_is_described_even_without_events)
 {
 	struct dat *dat;
 
-	EACH_LAYOUT(dat) {
+	EACH_LAYOUT(dat)
+	{
 		dat_text_option(dat, UNAME, "Linux box 6.1.0 ppc64");
 		dat_text_option(dat, VERSION, "3.2.0 abcdef");
 		dat_write(dat);
 
 		const char *info = squeezed(OUTPUT(ANYPERF("info", "trace.dat")));
 
-		assert_contains(info, formatted("trace.dat version %u, %s-endian, %u-bit",
-						layout->version, layout->big_endian ? "big" : "little",
-						8 * layout->long_size));
+		assert_contains(info,
+				formatted("trace.dat version %u, %s-endian, %u-bit",
+					  layout->version, layout->big_endian ? "big" : "little",
+					  8 * layout->long_size));
 		assert_contains(info, "recorder trace-cmd 3.2.0\n");
 		assert_contains(info, "host box\narchitecture ppc64\nkernel 6.1.0\nCPUs 3");
 		assert_contains(OUTPUT(ANYPERF("report", "--header-only", "trace.dat")),

@@ -11,7 +11,8 @@ static char *file_of(const char *machine, const char *name)
 /* Both tools' lines as "PID [CPU] TIME: EVENT: TEXT", sorted: they break ties differently. */
 static const char *events_of(const char *command, const char *substitution)
 {
-	return OUTPUT(shell(formatted("%s | tr -s ' ' | sed -nE '%s' | sort", command, substitution)));
+	return OUTPUT(
+		shell(formatted("%s | tr -s ' ' | sed -nE '%s' | sort", command, substitution)));
 }
 
 static void check_trace(const char *machine, const char *name)
@@ -56,5 +57,6 @@ TEST(a_share_of_the_time_needs_no_stored_span)
 	const char *data = file_of("s390x", "trace-v7.dat.xz");
 	size_t all = count_lines(OUTPUT(ANYPERF("script", data)));
 
-	assert_in_range(count_lines(OUTPUT(ANYPERF("script", "--time", "0%-50%", data))), 1, all - 1);
+	assert_in_range(count_lines(OUTPUT(ANYPERF("script", "--time", "0%-50%", data))), 1,
+			all - 1);
 }

@@ -104,7 +104,8 @@ void ring_event(struct dat_ring *ring, u64 time, u16 id, s32 pid, struct blob fi
 	struct blob *pages = &ring->pages;
 	u32 size = (u32)round_up(8 + fields.size, 4);
 
-	if (!pages->size || pages->size - ring->page_start + size + 24 > ring->dat->layout.page_size)
+	if (!pages->size ||
+	    pages->size - ring->page_start + size + 24 > ring->dat->layout.page_size)
 		ring_page(ring, time);
 
 	u64 delta = time - ring->time;
@@ -242,8 +243,8 @@ static void make_parts(const struct dat *dat, struct blob *parts)
 	put_page_layout(&parts[0], &dat->layout);
 	put_ftrace_formats(&parts[1], dat->layout.long_size);
 	put_event_formats(&parts[2]);
-	put_text(&parts[3], "c0000000 T _text\nc0001000 T outer\nc0002000 t inner\nc0003000 T _etext\n",
-		 4);
+	put_text(&parts[3],
+		 "c0000000 T _text\nc0001000 T outer\nc0002000 t inner\nc0003000 T _etext\n", 4);
 	put_text(&parts[4], "", 4);
 	put_text(&parts[5], "1 alpha\n2 two words\n", 8);
 }
@@ -407,7 +408,8 @@ static void put_version7(struct blob *file, struct dat *dat, const struct blob *
 	link = put_options(file, link, dat->options);
 	for (size_t instance = 0; instance < DAT_INSTANCES; instance++)
 		if (!instance || busy_cpus(dat, instance))
-			put_option(&buffers, OPTION_BUFFER, put_version7_rings(file, dat, instance));
+			put_option(&buffers, OPTION_BUFFER,
+				   put_version7_rings(file, dat, instance));
 	put_options(file, link, buffers);
 }
 

@@ -57,8 +57,8 @@ void ring_mark(struct dat_ring *ring, u64 time, s32 pid, u32 number, size_t extr
 void ring_enter(struct dat_ring *ring, u64 time, s32 pid, u64 function, u32 depth);
 void ring_leave(struct dat_ring *ring, u64 time, s32 pid, u64 function, u32 depth, u64 duration);
 
-#define EACH_LAYOUT(dat)                                        \
-	for (const struct dat_layout *layout = dat_layouts;     \
+#define EACH_LAYOUT(dat)                                    \
+	for (const struct dat_layout *layout = dat_layouts; \
 	     layout->version && ((dat) = dat_create(*layout)); layout++)
 
 #define SCRIPT(fields) ANYPERF("script", "--ns", "-F", fields, "trace.dat")
