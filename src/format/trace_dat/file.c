@@ -21,10 +21,11 @@ struct error *dat_read(struct dat_reader *reader, u64 offset, void *buffer, size
 
 static struct error *allocate(struct dat_reader *reader, u64 size, u8 **result)
 {
-	if (size > SECTION_LIMIT)
+	if (size > DESCRIPTION_LIMIT - reader->loaded_size)
 		return error_new(ERROR_DAMAGED, "a section cannot have %" PRIu64 " bytes", size);
 	TRY_ALLOC(VECTOR_RESERVE(&reader->loaded, 1) && (*result = malloc((size_t)size + 1)));
 	reader->loaded.items[reader->loaded.count++] = *result;
+	reader->loaded_size += size;
 	return NULL;
 }
 

@@ -14,8 +14,8 @@
 
 /* The kernel's own limit. */
 #define PAGE_SIZE_LIMIT MIB(1)
-/* Of a part of the description, or of a chunk of pages, after decompression. */
-#define SECTION_LIMIT MIB(256)
+/* Of all its sections together, before and after decompression. */
+#define DESCRIPTION_LIMIT MIB(256)
 
 /* In version 7, a section has the id of the option that points to it. */
 enum option_id {
@@ -76,6 +76,7 @@ struct dat_reader {
 	struct trace_clock clock;
 	struct block *head;    /* the start of the file */
 	VECTOR(void *) loaded; /* the parts of the description */
+	u64 loaded_size;
 	const struct compression *compression;
 	struct decompressor *decompressor;
 	VECTOR(s32) busy_cpus; /* those whose statistics show events */

@@ -3,6 +3,8 @@
 
 /* These pages stay in the cache while they are taken apart. */
 #define PIECE_SIZE KIB(64)
+/* trace-cmd puts ten pages into a chunk. */
+#define CHUNK_LIMIT MIB(64)
 
 enum { SMALLEST_PAGE = 64, INSTANCE_LIMIT = 4096, CHUNK_MAGIC_SIZE = 4 };
 
@@ -87,7 +89,7 @@ static bool chunk_fits(const struct dat_reader *reader, const struct ring *ring,
 {
 	chunk->packed_size = load_u32(header, reader->header.big_endian);
 	chunk->size = load_u32(header + 4, reader->header.big_endian);
-	return chunk->size && chunk->size <= SECTION_LIMIT && chunk->packed_size <= SECTION_LIMIT &&
+	return chunk->size && chunk->size <= CHUNK_LIMIT && chunk->packed_size <= CHUNK_LIMIT &&
 	       offset + CHUNK_HEADER_SIZE + chunk->packed_size <= ring->end;
 }
 

@@ -49,7 +49,7 @@ static struct error *read_description(struct dat_reader *reader)
 	struct tracing_header *header = &reader->header;
 
 	/* Nothing tells how long version 6's header is. What is never touched costs nothing. */
-	TRY(block_map(input->fd, 0, (size_t)MIN(input->size, SECTION_LIMIT), &reader->head));
+	TRY(block_map(input->fd, 0, (size_t)MIN(input->size, DESCRIPTION_LIMIT), &reader->head));
 
 	struct cursor head =
 		cursor_over((struct bytes){reader->head->data, reader->head->size}, false);

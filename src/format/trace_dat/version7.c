@@ -3,9 +3,10 @@
 
 enum { RING_PLACE_SIZE = 20 };
 
-/* Where each part of the tracing header is; 0 if that is not known. */
+/* What the options have told. */
 struct parts {
-	u64 offsets[TRACING_PART_COUNT];
+	u64 offsets[TRACING_PART_COUNT]; /* 0: not known */
+	bool lists_rings;
 };
 
 static struct error *choose_compression(struct dat_reader *reader, const char *name)
@@ -74,6 +75,7 @@ static struct error *read_options(struct dat_reader *reader, struct parts *parts
 		}
 		if (id == OPTION_LATENCY_TEXT)
 			return refuse_latency_format();
+		parts->lists_rings |= id == OPTION_BUFFER;
 		if (id == OPTION_BUFFER)
 			TRY(reader_tolerate(&reader->base, read_instance(reader, option)));
 		else if (is_part(id))
@@ -86,7 +88,6 @@ static struct error *read_options(struct dat_reader *reader, struct parts *parts
 /* The options that list the rings come last, so a cut file has lost them. The sections remain. */
 static struct error *walk_sections(struct dat_reader *reader, struct parts *parts, u64 offset)
 {
-	bool needs_rings = !reader->rings.count;
 	unsigned instances = 0;
 	struct section section;
 
@@ -94,11 +95,12 @@ static struct error *walk_sections(struct dat_reader *reader, struct parts *part
 		TRY(dat_read_section(reader, offset, &section));
 		if (is_part(section.id) && !parts->offsets[section.id - OPTION_FIRST_PART])
 			parts->offsets[section.id - OPTION_FIRST_PART] = offset;
-		/* The size is filled in after the data is written. */
-		if (section.id == OPTION_BUFFER && !section.size)
-			section.size = UINT64_MAX;
-		if (section.id == OPTION_BUFFER && needs_rings)
+		if (section.id == OPTION_BUFFER && !parts->lists_rings) {
+			/* The size is filled in after the data is written. */
+			if (!section.size)
+				section.size = UINT64_MAX;
 			TRY(salvage_rings(reader, &section, instances++));
+		}
 		offset = add_saturating(section.start, section.size);
 	}
 	return NULL;
@@ -111,7 +113,7 @@ static struct error *find_sections(struct dat_reader *reader, struct parts *part
 
 	while (options && !error)
 		error = read_options(reader, parts, &options);
-	if (!error && reader->rings.count)
+	if (!error && parts->lists_rings)
 		return NULL;
 	if (error && options >= reader->base.input.size) {
 		error_free(error);
