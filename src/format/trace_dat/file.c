@@ -31,7 +31,7 @@ static struct error *allocate(struct dat_reader *reader, u64 size, u8 **result)
 
 struct error *dat_load(struct dat_reader *reader, u64 offset, u64 size, struct cursor *result)
 {
-	u8 *data;
+	u8 *data = NULL;
 
 	TRY(check_range(reader, offset, size));
 	TRY(allocate(reader, size, &data));
@@ -91,7 +91,7 @@ struct error *dat_read_section(struct dat_reader *reader, u64 offset, struct sec
 static struct error *unpack(struct dat_reader *reader, struct cursor *content)
 {
 	u32 packed_size = cursor_u32(content), size = cursor_u32(content);
-	u8 *data;
+	u8 *data = NULL;
 
 	TRY(allocate(reader, size, &data));
 	TRY(dat_decompress(reader, cursor_bytes(content, packed_size), data, size));

@@ -79,7 +79,8 @@ static struct error *name_event(struct recording *recording, struct event *event
 	return NULL;
 }
 
-struct error *kind_add(struct dat_reader *reader, struct instance *instance, u16 id)
+struct error *kind_add(struct dat_reader *reader, struct instance *instance, u16 id,
+		       const struct kind **result)
 {
 	struct recording *recording = reader->base.recording;
 
@@ -111,6 +112,6 @@ struct error *kind_add(struct dat_reader *reader, struct instance *instance, u16
 	};
 	TRY(name_event(recording, event, instance->name));
 	TRY_ALLOC(VECTOR_PUSH(&recording->events, event));
-	(*row)[id & 0xff] = kind;
+	*result = (*row)[id & 0xff] = kind;
 	return NULL;
 }

@@ -136,7 +136,8 @@ MUST_CHECK struct error *ring_read(struct dat_reader *reader, struct ring *ring,
 				   struct bytes *pages);
 
 /* kinds.c */
-MUST_CHECK struct error *kind_add(struct dat_reader *reader, struct instance *instance, u16 id);
+MUST_CHECK struct error *kind_add(struct dat_reader *reader, struct instance *instance, u16 id,
+				  const struct kind **result);
 
 /* tasks.c */
 MUST_CHECK struct error *tasks_take_saved_names(struct dat_reader *reader);

@@ -115,11 +115,12 @@ static struct error *take_event(struct dat_reader *reader, struct ring *ring, st
 	struct recording_totals *totals = &reader->base.recording->totals;
 	u16 id = load_u16(payload.data, page->events.big_endian);
 	u64 time = MIN(trace_clock_time(&reader->clock, ring->cpu, page->stamp), ORDER_END - 2);
+	const struct kind *kind = kind_find(ring->instance, id);
 
-	if (unlikely(!kind_find(ring->instance, id)))
-		TRY(kind_add(reader, ring->instance, id));
+	if (unlikely(!kind))
+		TRY(kind_add(reader, ring->instance, id, &kind));
 
-	struct entry head = {time, kind_find(ring->instance, id)};
+	struct entry head = {time, kind};
 
 	if (unlikely(page->follows_loss))
 		TRY(take_loss(reader, ring, head, page->lost));
