@@ -2,9 +2,9 @@
 
 enum { DURATION_WIDTH = 13, DEEPEST_INDENT = 256, NS_PER_MICROSECOND = 1000 };
 
-static void print_function(struct text *text, u64 address, const struct trace_symbols *symbols)
+static void print_function(struct text *text, const struct visit *visit, u64 address)
 {
-	const struct name *name = symbols->find(symbols->context, address).name;
+	const struct name *name = visit_kernel_symbol((void *)visit, address).name;
 
 	if (name) {
 		text_name(text, name);
@@ -34,18 +34,18 @@ static void print_duration(struct text *text, u64 duration)
 	text_put(text, " us ");
 }
 
-void print_traced_call(struct text *text, const struct record *record,
-		       const struct trace_symbols *symbols)
+void print_traced_call(struct text *text, const struct visit *visit)
 {
+	const struct record *record = &visit->record;
 	const struct traced_call *call = &record->sample.call;
 	enum call_role role = record->event->call_role;
 	size_t start = text->length;
 
 	if (role == CALL_TRACED) {
-		print_function(text, record->sample.ip, symbols);
+		print_function(text, visit, record->sample.ip);
 		if (call->caller) {
 			text_put(text, " <-");
-			print_function(text, call->caller, symbols);
+			print_function(text, visit, call->caller);
 		}
 		return;
 	}
@@ -58,6 +58,6 @@ void print_traced_call(struct text *text, const struct record *record,
 		text_char(text, '}');
 		return;
 	}
-	print_function(text, record->sample.ip, symbols);
+	print_function(text, visit, record->sample.ip);
 	text_put(text, call->is_leaf ? "();" : "() {");
 }

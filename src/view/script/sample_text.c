@@ -1,5 +1,6 @@
 #include "view/script/sample_text.h"
 
+#include "view/script/ftrace_text.h"
 #include "view/script/hardware_text.h"
 
 enum { COMM_WIDTH = 16, ID_WIDTH = 7, NUMBER_WIDTH = 16 };
@@ -195,7 +196,9 @@ void print_sample(struct text *text, const struct line_format *format, const str
 	}
 	if (fields & FIELD_EVENT)
 		text_name(text, format->event_label);
-	if (fields & FIELD_TRACE)
+	if (fields & FIELD_TRACE && visit->record.event->call_role != CALL_NONE)
+		print_traced_call(text, visit);
+	else if (fields & FIELD_TRACE)
 		visit_print_trace(visit, text);
 	if (fields & FIELDS_BEFORE_PLACE)
 		print_before_place(text, fields, visit);

@@ -1,6 +1,7 @@
 #include "view/script/script.h"
 
 #include "base/pool.h"
+#include "view/script/ftrace_text.h"
 #include "view/script/record_text.h"
 #include "view/script/sample_json.h"
 
@@ -76,6 +77,10 @@ static struct error *print_visit(void *context, size_t worker, const struct visi
 		print_record_json(text, formats->last, visit, script->file_width);
 		return NULL;
 	}
+	/* A condition on fields may have passed the return without its entry. */
+	if (call_is_folded(record) && formats->last->fields & FIELD_TRACE &&
+	    !script->session->field_filter)
+		return NULL;
 	if (script->file_width) {
 		size_t start = text->length;
 
