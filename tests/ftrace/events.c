@@ -82,7 +82,7 @@ TEST(cycles_become_nanoseconds_before_offsets_are_added)
 		dat_option(dat, TSC2NSEC, scale);
 		dat_text_option(dat, DATE, "0xf4240");
 		dat_text_option(dat, OFFSET, "-5");
-		assert_squeezed(time_of(dat, 4000 * NS_PER_SECOND), "3000.999999995:");
+		assert_squeezed(time_of(dat, 4000 * NS_PER_SECOND), "3000.999999995:\n");
 	}
 }
 
@@ -106,10 +106,10 @@ static const char *guest_time(u32 interpolates, u64 stamp)
 
 TEST(a_guest_gets_its_hosts_time)
 {
-	assert_squeezed(guest_time(0, 2500), "0.000002700:");
-	assert_squeezed(guest_time(1, 1500), "0.000001650:");
-	assert_squeezed(guest_time(1, 2500), "0.000002900:");
-	assert_squeezed(guest_time(1, 4000), "0.000005000:");
+	assert_squeezed(guest_time(0, 2500), "0.000002700:\n");
+	assert_squeezed(guest_time(1, 1500), "0.000001650:\n");
+	assert_squeezed(guest_time(1, 2500), "0.000002900:\n");
+	assert_squeezed(guest_time(1, 4000), "0.000005000:\n");
 }
 
 TEST(missed_events_are_told_and_are_no_damage)
