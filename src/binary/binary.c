@@ -33,8 +33,10 @@ static void load_and_unlock(struct binary *binary)
 	pthread_mutex_unlock(&state->lock);
 }
 
-static void binary_load(struct binary *binary)
+void binary_load(struct binary *binary)
 {
+	if (binary->state->loaded)
+		return;
 	pthread_mutex_lock(&binary->state->lock);
 	load_and_unlock(binary);
 }
@@ -135,10 +137,9 @@ first_hit(struct binary *binary, const struct source *source, size_t index)
 static inline const struct function *look_up(struct binary *binary, const struct source *source,
 					     u64 offset, u64 *displacement)
 {
-	u64 address = offset + source->shift;
+	u64 address;
 
-	if (!source->symbols ||
-	    (source->layout && !elf_address_of(source->layout, offset, &address)))
+	if (!source->symbols || !source_address_of(source, offset, &address))
 		return NULL;
 
 	const struct symbol *symbol = symbols_find(source->symbols, address);

@@ -8,7 +8,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "binary/debug_files.h"
 #include "binary/debug_sections.h"
+#include "binary/dwarf/dwarf.h"
 #include "binary/elf_symbols.h"
 #include "binary/this_machine.h"
 
@@ -40,7 +42,9 @@ void files_free(struct files *files)
 	TABLE_EACH(&files->by_inode, known) {
 		symbols_free(&known->image.symbols);
 		debug_sections_free(known->image.inflated);
-		elf_file_close(known->image.debug);
+		dwarf_destroy(known->image.dwarf);
+		image_close_debug_files(&known->image);
+		free(known->image.path);
 		elf_file_close(known->image.file);
 		pthread_mutex_destroy(&known->image.lock);
 		kallsyms_free(&known->kallsyms);
@@ -76,23 +80,27 @@ static struct known_file *find_or_add(struct files *files, struct file_key key)
 	return known;
 }
 
-static bool parse(struct known_file *known, int fd)
+static bool parse(struct known_file *known, int fd, const char *path)
 {
 	if (known->key.content == CONTENT_KALLSYMS)
 		return kallsyms_read(fd, &known->kallsyms);
+	known->image.path = strdup(path);
+	if (!known->image.path)
+		return false;
 	known->image.file = fd < 0 ? this_machine_open_vdso() : elf_file_open(fd);
 	return known->image.file;
 }
 
 /* Without an `fd`, the file is the vdso. */
-static struct known_file *parse_once(struct files *files, struct file_key key, int fd)
+static struct known_file *parse_once(struct files *files, struct file_key key, int fd,
+				     const char *path)
 {
 	struct known_file *known = find_or_add(files, key);
 	int problem = ENOMEM;
 
 	if (known) {
 		pthread_mutex_lock(&known->image.lock);
-		if (!known->tried && !parse(known, fd))
+		if (!known->tried && !parse(known, fd, path))
 			known->problem = errno;
 		known->tried = true;
 		problem = known->problem;
@@ -104,11 +112,11 @@ static struct known_file *parse_once(struct files *files, struct file_key key, i
 	return problem ? NULL : known;
 }
 
-static struct known_file *parse_and_close(struct files *files, int fd, const struct stat *status,
-					  enum content content)
+static struct known_file *parse_and_close(struct files *files, int fd, const char *path,
+					  const struct stat *status, enum content content)
 {
-	struct known_file *known =
-		parse_once(files, (struct file_key){status->st_dev, status->st_ino, content}, fd);
+	struct known_file *known = parse_once(
+		files, (struct file_key){status->st_dev, status->st_ino, content}, fd, path);
 	int problem = errno;
 
 	close(fd);
@@ -141,7 +149,7 @@ bool files_open_image(struct files *files, const char *path, struct candidate *r
 		return false;
 	describe_inode(fd, result);
 
-	struct known_file *known = parse_and_close(files, fd, &result->status, CONTENT_ELF);
+	struct known_file *known = parse_and_close(files, fd, path, &result->status, CONTENT_ELF);
 
 	result->image = known ? &known->image : NULL;
 	return known;
@@ -149,7 +157,7 @@ bool files_open_image(struct files *files, const char *path, struct candidate *r
 
 struct image *files_vdso(struct files *files)
 {
-	struct known_file *known = parse_once(files, (struct file_key){0, 0, CONTENT_ELF}, -1);
+	struct known_file *known = parse_once(files, (struct file_key){0, 0, CONTENT_ELF}, -1, "");
 
 	return known ? &known->image : NULL;
 }
@@ -159,7 +167,7 @@ const struct kallsyms *files_kallsyms(struct files *files, const char *path)
 	struct stat status;
 	int fd = file_open_regular(path, 0, &status);
 	struct known_file *known =
-		fd < 0 ? NULL : parse_and_close(files, fd, &status, CONTENT_KALLSYMS);
+		fd < 0 ? NULL : parse_and_close(files, fd, path, &status, CONTENT_KALLSYMS);
 
 	return known ? &known->kallsyms : NULL;
 }
@@ -186,58 +194,14 @@ bool files_place_by_build_id(const struct files *files, unsigned index, const st
 	return false;
 }
 
-static bool has_symtab(const struct elf_file *file)
-{
-	return elf_section_of_type(file, SHT_SYMTAB).handle;
-}
-
-/* The handle is the image's own, since copies of a file share one debug file but not one lock. */
-static struct elf_file *open_debug_file(struct files *files, const char *path,
-					const struct build_id *id)
-{
-	struct stat status;
-	int fd = file_open_regular(path, 0, &status);
-
-	if (fd < 0)
-		return NULL;
-
-	struct elf_file *file = elf_file_open(fd);
-
-	if (!file && errno == ENOMEM)
-		files->out_of_memory = true;
-	close(fd);
-	if (file && build_id_equal(&file->build_id, id) && has_symtab(file))
-		return file;
-	elf_file_close(file);
-	return NULL;
-}
-
-static struct elf_file *find_debug_file(struct files *files, const struct build_id *id)
-{
-	/* A program that was stripped after it was recorded is still whole in perf's cache. */
-	static const char *const members[] = {"debug", "elf"};
-	struct elf_file *debug = NULL;
-	struct text path = {0};
-
-	for (size_t member = 0; member < COUNT_OF(members); member++)
-		for (unsigned i = 0;
-		     !debug && files_place_by_build_id(files, i, id, members[member], &path); i++)
-			debug = open_debug_file(files, text_string(&path), id);
-	if (path.failed)
-		files->out_of_memory = true;
-	text_free(&path);
-	return debug;
-}
-
 void image_load(struct files *files, struct image *image)
 {
 	pthread_mutex_lock(&image->lock);
 	if (!image->loaded) {
 		image->loaded = true;
-		image->debug = find_debug_file(files, &image->file->build_id);
-		image->stripped = !image->debug && !has_symtab(image->file);
-		if (!elf_read_symbols(image->file, image->debug, &image->symbols))
-			files->out_of_memory = true;
+		image_find_debug_files(files, image);
+		files_note_memory(
+			files, elf_read_symbols(image->file, image->symbol_file, &image->symbols));
 	}
 	pthread_mutex_unlock(&image->lock);
 }

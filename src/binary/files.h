@@ -15,13 +15,18 @@
 /* An ELF file with what belongs to it. Hold `lock` to use libelf on either file. */
 struct image {
 	struct elf_file *file;
+	char *path; /* under which it was first opened; "" for the vdso */
 	pthread_mutex_t lock;
 	/* Set by image_load(): */
 	bool loaded;
-	struct elf_file *debug; /* has the same build id and a .symtab; may be NULL */
+	struct elf_file *debug; /* belongs to `file`, and has a .symtab or DWARF; may be NULL */
+	char *debug_path;
+	struct elf_file *embedded; /* from .gnu_debugdata; may be NULL */
+	struct text embedded_content;
+	const struct elf_file *symbol_file; /* the one whose .symtab counts; NULL if none has one */
 	struct symbols symbols;
-	bool stripped; /* neither file has a .symtab */
 	/* Loaded on first use: */
+	struct dwarf *dwarf;
 	struct debug_section *inflated;
 };
 

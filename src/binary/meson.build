@@ -2,6 +2,7 @@ sources += files(
   'binaries.c',
   'binary.c',
   'build_id.c',
+  'debug_files.c',
   'debug_sections.c',
   'demangle.c',
   'elf_file.c',
@@ -11,6 +12,7 @@ sources += files(
   'place.c',
   'search.c',
   'simpleperf.c',
+  'source.c',
   'store.c',
   'symbol_text.c',
   'symbols.c',
@@ -18,3 +20,4 @@ sources += files(
   'trust.c',
   'verdict.c',
 )
+subdir('dwarf')

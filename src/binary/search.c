@@ -111,7 +111,7 @@ static enum verdict place_vmlinux(const struct search *search, struct image *ima
 		return search->store->options.vmlinux ? ACCEPTED : KERNEL_NOT_PLACED;
 	pthread_mutex_lock(&image->lock);
 
-	u64 linked = elf_symbol_value(image->debug ? image->debug : image->file,
+	u64 linked = elf_symbol_value(image->symbol_file ? image->symbol_file : image->file,
 				      search->kernel.reference);
 
 	pthread_mutex_unlock(&image->lock);
@@ -143,7 +143,7 @@ static bool use_image(struct search *search, struct image *image, const char *pa
 		return false;
 	use(search, source);
 	search->state->image = image;
-	if (image->stripped)
+	if (!image->symbol_file)
 		search->state->refusal.verdict = STRIPPED;
 	return true;
 }

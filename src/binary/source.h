@@ -8,8 +8,7 @@
  * routine, but the frame itself is not interned.
  */
 struct source_frame {
-	/* Has `inlined` set, unless this is the last frame: that one's is NULL, for the symbol's.
-	 */
+	/* Has `inlined` set. That of the last frame is NULL, and stands for the symbol's. */
 	const struct function *function;
 	const struct name *file; /* the full path; NULL if unknown or not asked for */
 	u32 line;		 /* in an outer frame, that of the call; 0 if unknown */

@@ -99,6 +99,12 @@ struct source {
 	struct function_page *_Atomic *pages;
 };
 
+static inline bool source_address_of(const struct source *source, u64 offset, u64 *address)
+{
+	*address = offset + source->shift;
+	return !source->layout || elf_address_of(source->layout, offset, address);
+}
+
 struct binary_state {
 	atomic_bool loaded; /* the members below `lock` no longer change */
 	struct binaries *binaries;
@@ -111,7 +117,11 @@ struct binary_state {
 	struct image *image;		/* the verified ELF file, if there is one */
 	struct symbols *own_symbols;	/* those that no other binary shares */
 	struct refusal refusal;
+
+	struct binary_frames *_Atomic frames; /* NULL until a source frame is asked for */
 };
+
+void binary_frames_free(struct binary_frames *frames);
 
 /* One binary's search for its symbols, with what its recording had said when the search began. */
 struct search {
@@ -126,6 +136,9 @@ struct search {
 	size_t witness_count;
 	struct text path; /* scratch */
 };
+
+/* Finds the binary's file and symbols, unless that is done. Thread-safe. */
+void binary_load(struct binary *binary);
 
 /* Zeroed memory that lives as long as the store. A failure is remembered. */
 void *store_alloc(struct binary_store *store, size_t size);

@@ -100,6 +100,7 @@ static void release_binary(struct binary_state *state)
 {
 	if (state->own_symbols)
 		symbols_free(state->own_symbols);
+	binary_frames_free(state->frames);
 	pthread_mutex_destroy(&state->lock);
 }
 

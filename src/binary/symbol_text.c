@@ -144,7 +144,7 @@ u64 kallsyms_module_start(const struct kallsyms *kallsyms, struct bytes module)
 
 static bool note_module_code(struct kallsyms *kallsyms, u64 address, const char *name)
 {
-	struct symbol symbol = {address, name};
+	struct symbol symbol = {address, {name}};
 	struct bytes module = kallsyms_module_of(&symbol);
 	struct symbol *first = first_function(kallsyms, module);
 

@@ -9,7 +9,7 @@ bool symbols_add(struct symbols *symbols, u64 start, u64 size, const char *name,
 	if (!size)
 		return true;
 	return symbols->count < INT32_MAX &&
-	       VECTOR_PUSH(symbols, (struct symbol){start, name, (u32)size, .rank = rank});
+	       VECTOR_PUSH(symbols, (struct symbol){start, {name}, (u32)size, .rank = rank});
 }
 
 void symbols_free(struct symbols *symbols)

@@ -16,7 +16,10 @@ enum symbol_rank {
 
 struct symbol {
 	u64 start;
-	const char *name; /* borrowed; NULL only marks where the symbol before it ends */
+	union {
+		const char *name; /* borrowed; NULL only marks where the symbol before it ends */
+		const void *item; /* in a log of other things than names */
+	};
 	u32 size : 31;
 	u32 is_plt_stub : 1;
 	union {
@@ -68,4 +71,18 @@ static inline const struct symbol *symbols_find(const struct symbols *symbols, u
 	for (size_t count = bucket[1] - first; count > 1; count -= count / 2)
 		symbol += symbol[count / 2].start <= address ? count / 2 : 0;
 	return address - symbol->start < symbol->size ? symbol : NULL;
+}
+
+/* A table that is finished as a log never reads its names, so it can map addresses to anything. */
+MUST_CHECK static inline bool symbols_add_item(struct symbols *symbols, u64 start, u64 size,
+					       const void *item)
+{
+	return symbols_add(symbols, start, size, item, 0);
+}
+
+static inline const void *symbols_find_item(const struct symbols *symbols, u64 address)
+{
+	const struct symbol *symbol = symbols_find(symbols, address);
+
+	return symbol ? symbol->item : NULL;
 }

@@ -1,1 +1,2 @@
-tests += []
+tests += ['agreement']
+helpers += files('subject.c')

@@ -1,0 +1,208 @@
+#include "binary/debug_files.h"
+
+#include <errno.h>
+#include <libdeflate.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "binary/debug_sections.h"
+#include "format/decompress.h"
+
+#define DEBUG_ROOT "/usr/lib/debug"
+
+/* Of two files, the one with the greater sum is preferred. */
+enum content { HAS_SYMTAB = 1, HAS_DWARF = 2, HAS_ALL = 3 };
+
+struct debug_search {
+	struct files *files;
+	struct image *image;
+	unsigned found; /* the content of the best file so far */
+	const u32 *crc; /* of the file that a link names */
+	struct text path;
+};
+
+static unsigned content_of(const struct elf_file *file)
+{
+	return (elf_section_of_type(file, SHT_SYMTAB).handle ? HAS_SYMTAB : 0) |
+	       (elf_has_debug_section(file, ".debug_info") ? HAS_DWARF : 0);
+}
+
+static bool belongs(const struct debug_search *search, const struct elf_file *file)
+{
+	const struct elf_file *program = search->image->file;
+
+	if (file->big_endian != program->big_endian)
+		return false;
+	if (program->build_id.size && file->build_id.size)
+		return build_id_equal(&program->build_id, &file->build_id);
+	return search->crc &&
+	       *search->crc == libdeflate_crc32(0, file->content.data, file->content.size);
+}
+
+/* The handle is the image's own, since copies of a file share one debug file but not one lock. */
+static struct elf_file *open_elf(struct files *files, const char *path)
+{
+	struct stat status;
+	int fd = file_open_regular(path, 0, &status);
+
+	if (fd < 0)
+		return NULL;
+
+	struct elf_file *file = elf_file_open(fd);
+
+	files_note_memory(files, file || errno != ENOMEM);
+	close(fd);
+	return file;
+}
+
+static void try_path(struct debug_search *search)
+{
+	struct image *image = search->image;
+	const char *path = text_string(&search->path);
+	struct elf_file *file = search->found == HAS_ALL ? NULL : open_elf(search->files, path);
+	unsigned content = file ? content_of(file) : 0;
+
+	if (content <= search->found || !belongs(search, file)) {
+		elf_file_close(file);
+		return;
+	}
+	elf_file_close(image->debug);
+	free(image->debug_path);
+	image->debug = file;
+	/* Its own links start where it really is, and entries in .build-id are often symbolic. */
+	image->debug_path = realpath(path, NULL);
+	search->found = content;
+}
+
+static void search_by_build_id(struct debug_search *search)
+{
+	/* A program that was stripped after it was recorded is still whole in perf's cache. */
+	static const char *const members[] = {"debug", "elf"};
+	const struct build_id *id = &search->image->file->build_id;
+
+	for (size_t member = 0; member < COUNT_OF(members); member++)
+		for (unsigned i = 0;
+		     files_place_by_build_id(search->files, i, id, members[member], &search->path);
+		     i++)
+			try_path(search);
+}
+
+/* With the last slash. */
+static int folder_length(const char *path)
+{
+	return (int)(basename(path) - path);
+}
+
+static void try_in_folder(struct debug_search *search, const char *root, const char *tree,
+			  const char *of, const char *subfolder, const char *name)
+{
+	search->path.length = 0;
+	text_printf(&search->path, "%s%s%.*s%s%s", root, tree, folder_length(of), of, subfolder,
+		    name);
+	try_path(search);
+}
+
+static void search_by_link(struct debug_search *search)
+{
+	const struct image *image = search->image;
+	struct elf_section section = elf_section_named(image->file, ".gnu_debuglink");
+	struct cursor link = elf_section_content(image->file, &section);
+	const char *name = cursor_string(&link), *symfs = search->files->symfs, *path = image->path;
+
+	cursor_skip(&link, 3 - strlen(name) % 4);
+
+	u32 crc = cursor_u32(&link);
+
+	if (link.overrun || strchr(name, '/'))
+		return;
+	search->crc = &crc;
+	try_in_folder(search, "", "", path, "", name);
+	try_in_folder(search, "", "", path, ".debug/", name);
+	if (symfs && bytes_start_with(bytes_of(path), symfs))
+		path += strlen(symfs);
+
+	const char *tree = *path == '/' ? DEBUG_ROOT : DEBUG_ROOT "/";
+
+	if (symfs)
+		try_in_folder(search, symfs, tree, path, "", name);
+	try_in_folder(search, "", tree, path, "", name);
+	search->crc = NULL;
+}
+
+static bool inflate_xz(struct files *files, struct bytes packed, struct text *plain)
+{
+	u64 limit = inflation_limit(packed.size);
+	struct decompressor *xz = NULL;
+	struct error *error = decompressor_create(&compression_xz, &xz);
+	size_t produced = files_note_memory(files, !error);
+
+	while (!error && produced && plain->length < limit && text_reserve(plain, KIB(64))) {
+		error = decompressor_run(xz, &packed, (u8 *)plain->data + plain->length, KIB(64),
+					 &produced);
+		plain->length += produced;
+	}
+
+	bool ok = files_note_memory(files, !plain->failed) && !error && decompressor_at_end(xz);
+
+	error_free(error);
+	decompressor_destroy(xz);
+	return ok;
+}
+
+/* MiniDebugInfo: a compressed ELF file with the functions that .dynsym lacks. */
+static struct elf_file *open_embedded(struct files *files, struct image *image)
+{
+	struct elf_section section = elf_section_named(image->file, ".gnu_debugdata");
+	struct cursor packed = elf_section_content(image->file, &section);
+	struct text *plain = &image->embedded_content;
+
+	if (!cursor_left(&packed) ||
+	    !inflate_xz(files, cursor_bytes(&packed, cursor_left(&packed)), plain))
+		return NULL;
+	image->embedded = elf_file_in_memory(plain->data, plain->length);
+	files_note_memory(files, image->embedded || errno != ENOMEM);
+	return image->embedded && content_of(image->embedded) & HAS_SYMTAB ? image->embedded : NULL;
+}
+
+void image_find_debug_files(struct files *files, struct image *image)
+{
+	struct debug_search search = {files, image};
+	unsigned own = content_of(image->file);
+
+	search_by_build_id(&search);
+	if ((own | search.found) != HAS_ALL)
+		search_by_link(&search);
+	files_note_memory(files, !search.path.failed);
+	text_free(&search.path);
+
+	if (search.found & HAS_SYMTAB)
+		image->symbol_file = image->debug;
+	else
+		image->symbol_file = own & HAS_SYMTAB ? image->file : open_embedded(files, image);
+}
+
+void image_close_debug_files(struct image *image)
+{
+	elf_file_close(image->debug);
+	free(image->debug_path);
+	elf_file_close(image->embedded);
+	text_free(&image->embedded_content);
+}
+
+bool files_place_of_link(const struct files *files, unsigned index, const char *referrer,
+			 const char *link, struct text *path)
+{
+	bool is_absolute = *link == '/';
+	unsigned count = is_absolute && files->symfs ? 2 : 1;
+
+	if (index >= count || !referrer || strlen(link) >= PATH_MAX)
+		return false;
+	path->length = 0;
+	if (is_absolute)
+		text_put(path, index + 1 < count ? files->symfs : "");
+	else
+		text_add(path, referrer, (size_t)folder_length(referrer));
+	text_put(path, link);
+	return true;
+}

@@ -1,0 +1,11 @@
+sources += files(
+  'dwarf.c',
+  'entries.c',
+  'forms.c',
+  'lines.c',
+  'ranges.c',
+  'scopes.c',
+  'split.c',
+  'supplement.c',
+  'units.c',
+)

@@ -1,0 +1,80 @@
+/* Finds the file that dwz names in .gnu_debugaltlink or, for DWARF 5, in .debug_sup. */
+#include "binary/debug_files.h"
+#include "binary/debug_sections.h"
+#include "binary/dwarf/companions.h"
+
+struct link {
+	const char *path;
+	struct build_id id;
+};
+
+static struct cursor section_of(struct files *files, struct image *image, const char *name)
+{
+	return cursor_over(image_debug_section(files, image, name), image->file->big_endian);
+}
+
+/* Both the referring file and the supplement have this section, with the same id. */
+static struct link read_standard_link(struct files *files, struct image *image, bool of_supplement)
+{
+	struct cursor content = section_of(files, image, ".debug_sup");
+
+	cursor_u16(&content); /* version */
+
+	bool is_supplement = cursor_u8(&content);
+	struct link link = {cursor_string(&content)};
+
+	if (is_supplement == of_supplement)
+		link.id = build_id_from(cursor_bytes(&content, cursor_varint(&content)));
+	return link;
+}
+
+static struct link read_link(struct files *files, struct image *image)
+{
+	struct cursor content = section_of(files, image, ".gnu_debugaltlink");
+	struct link link = {cursor_string(&content)};
+
+	link.id = build_id_from(cursor_bytes(&content, cursor_left(&content)));
+	return link.id.size ? link : read_standard_link(files, image, false);
+}
+
+static struct image *try_path(struct files *files, struct text *path, const struct link *link)
+{
+	struct candidate found;
+
+	if (!files_note_memory(files, !path->failed) ||
+	    !files_open_image(files, text_string(path), &found))
+		return NULL;
+
+	struct build_id id = read_standard_link(files, found.image, true).id;
+
+	return build_id_equal(id.size ? &id : &found.image->file->build_id, &link->id) ? found.image
+										       : NULL;
+}
+
+static struct image *find(struct files *files, const struct image *referrer,
+			  const struct link *link)
+{
+	const char *beside = referrer->debug ? referrer->debug_path : referrer->path;
+	struct image *found = NULL;
+	struct text path = {0};
+
+	for (unsigned i = 0; !found && files_place_of_link(files, i, beside, link->path, &path);
+	     i++)
+		found = try_path(files, &path, link);
+	for (unsigned i = 0; !found && files_place_by_build_id(files, i, &link->id, "debug", &path);
+	     i++)
+		found = try_path(files, &path, link);
+	text_free(&path);
+	return found;
+}
+
+struct dwarf_file *open_supplement(struct dwarf_file *file)
+{
+	struct link link = read_link(file->files, file->image);
+	struct image *image = link.id.size ? find(file->files, file->image, &link) : NULL;
+	struct dwarf_file *supplement = image ? dwarf_file_create(file->files, image, false) : NULL;
+
+	if (supplement)
+		dwarf_file_list_units(supplement, NULL, NULL);
+	return supplement;
+}

@@ -1,0 +1,38 @@
+/* A program whose addresses a test asks the library about, and small programs to be one. */
+#pragma once
+
+#include "binary/elf_file.h"
+#include "binary/source.h"
+#include "support/run.h"
+
+struct subject {
+	struct names *names;
+	struct binary_store *store;
+	struct recording *recording;
+	struct binaries *binaries;
+	struct binary *binary;
+	struct elf_file *file;
+	u64 text, text_size; /* .text, by the linker's addresses */
+	u64 bias;	     /* makes an offset of such an address */
+};
+
+/* The file at `path` under the folder `symfs`, as if a recording had mapped it. */
+struct subject subject_open(const char *symfs, const char *path);
+void subject_close(struct subject *subject);
+
+/* One line for each frame: "FUNCTION FILE:LINE", where "-" is the real function or no file. */
+char *frames_text(const struct source_frame *frame);
+char *subject_frames(const struct subject *subject, u64 address);
+/* By nm, from the file at `path`. */
+u64 address_of_symbol(const char *path, const char *symbol);
+
+void skip_without(const char *program);
+
+/* Write the sources of a program in C, C++, Rust or Go, whose names start with "sample". */
+void write_c_sample(void);
+void write_cxx_sample(void);
+void write_rust_sample(void);
+void write_go_sample(void);
+
+/* The C sample has the label `marker`, and these are its frames, given the sources' folder. */
+char *frames_at_marker(const char *folder);
