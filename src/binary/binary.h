@@ -18,6 +18,9 @@ struct function {
 	const struct name *name; /* demangled */
 	struct binary *binary;
 	bool inlined; /* it has no symbol: see binary/source.h */
+	/* Only in the copies that a profile makes to tell lines apart; may be NULL. */
+	const struct name *file;
+	u32 line;
 };
 
 struct binary {
@@ -89,7 +92,7 @@ const struct function *binary_function_at(struct binary *binary, u64 offset, u64
 
 static inline bool function_is_named(const struct function *function)
 {
-	return function != &function->binary->unnamed;
+	return function->name != function->binary->unnamed.name;
 }
 
 /*

@@ -40,6 +40,7 @@ void files_free(struct files *files)
 	struct known_file *known;
 
 	TABLE_EACH(&files->by_inode, known) {
+		frame_tables_free(&known->image.frames);
 		symbols_free(&known->image.symbols);
 		debug_sections_free(known->image.inflated);
 		dwarf_destroy(known->image.dwarf);

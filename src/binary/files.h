@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "binary/elf_file.h"
+#include "binary/frame_tables.h"
 #include "binary/symbol_text.h"
 
 /* An ELF file with what belongs to it. Hold `lock` to use libelf on either file. */
@@ -28,6 +29,7 @@ struct image {
 	/* Loaded on first use: */
 	struct dwarf *dwarf;
 	struct debug_section *inflated;
+	struct frame_tables frames;
 };
 
 /* A file that was found, and is yet to be verified. */

@@ -14,7 +14,7 @@ enum rule_source {
 struct frame_rules {
 	enum rule_source source;
 	size_t count; /* may be 0 if they are guessed */
-	struct unwind_rule items[MAX_GUESSES];
+	struct unwind_rule items[MAX_GUESSES + 1];
 };
 
 /*
@@ -24,8 +24,9 @@ struct frame_rules {
 void binary_frame_rules(struct binary *binary, u64 offset, bool interrupted,
 			struct frame_rules *result);
 
-enum call_check { FOLLOWS_CALL, FOLLOWS_NO_CALL, CODE_NOT_AT_HAND };
+enum call_check { FOLLOWS_CALL, FOLLOWS_NO_CALL, CODE_NOT_AT_HAND, NOT_CODE };
 
 enum call_check binary_follows_call(struct binary *binary, u64 offset);
+bool binary_may_hold_code(struct binary *binary, u64 offset);
 /* The architecture of its file; NULL if there is none. */
 const struct arch *binary_arch(struct binary *binary);

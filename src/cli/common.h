@@ -12,6 +12,7 @@ struct common_arguments {
 	struct search_options search;
 	struct filter_options filter;
 	const char *condition;
+	enum inlining { INLINES_SHOWN, INLINES_HIDDEN } inlining;
 	struct strings time_offsets;
 	unsigned max_stack, jobs;
 };
@@ -23,7 +24,7 @@ extern const struct option_group input_group, verbose_group, header_group, filte
 /* clang-format off */
 #define REFUSED_SAMPLE_FLAGS                                                        \
 	{"addr2line"}, {"demangle-kernel"}, {"dump-raw-trace", 'D'},                \
-	{"full-source-path"}, {"inline"}, {"itrace"}, {"no-demangle"},              \
+	{"full-source-path"}, {"itrace"}, {"no-demangle"},              \
 	{"show-on-off-events"}, {"stitch-lbr"}, {"switch-off"}, {"switch-on"},      \
 	{"unwind-style"}
 /* clang-format on */

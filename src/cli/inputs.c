@@ -172,6 +172,7 @@ struct error *inputs_view_together(struct common_arguments *arguments, struct co
 		.condition = arguments->condition,
 		.time_offsets = arguments->time_offsets.items,
 		.time_offset_count = arguments->time_offsets.count,
+		.without_inlines = arguments->inlining == INLINES_HIDDEN,
 		.jobs = arguments->jobs,
 		.progress = console->progress_due ? console_progress : NULL,
 		.progress_context = console,

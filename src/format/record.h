@@ -46,6 +46,7 @@ struct sample {
 	struct words counters;	     /* SAMPLE_READ, laid out by the event's read_format */
 	struct words chain;	     /* SAMPLE_CALLCHAIN, with its context marks */
 	struct words deferred_chain; /* SAMPLE_CALLCHAIN: a user part that was recorded later */
+	u64 deferred_order;	     /* of that part */
 	struct bytes raw;
 	struct words branches; /* from, to and flags of each */
 	struct registers user_registers, interrupt_registers;

@@ -21,6 +21,16 @@ struct placement locate_mapping(struct locator *locator, const struct thread *th
 	return mapping->placement;
 }
 
+void locate_for_chain(struct locator *locator, const struct thread *thread, enum cpu_mode mode,
+		      struct known_frame *known)
+{
+	/* An odd address may have a mode bit, and no call is shorter than two bytes. */
+	u64 back = known->is_return ? 1 + (known->frame.address & 1) : 0;
+
+	known->frame = locate_in(locator, thread, known->space, mode, known->frame.address);
+	locate_source(locator, &known->frame, back);
+}
+
 struct frame locate_anywhere(struct locator *locator, const struct thread *thread,
 			     enum cpu_mode mode, u64 address)
 {

@@ -1,4 +1,5 @@
 sources += files(
+  'endings.c',
   'field_filter.c',
   'field_values.c',
   'filter.c',

@@ -10,6 +10,7 @@ enum { RECENT_ORIGINS = 64 };
 struct counter {
 	PER_JOB struct tallies tallies;
 	struct hits hits;
+	struct table lines;
 	struct field_reader field_reader;
 	const struct field_value *fields;		    /* of the current sample */
 	const struct tally *recent_origins[RECENT_ORIGINS]; /* by binary */
@@ -18,7 +19,7 @@ struct counter {
 
 struct counting {
 	struct profile_options options;
-	struct names *names;
+	const struct session *session;
 	struct counter *counters;
 };
 
@@ -40,39 +41,103 @@ static inline struct tally origin_of(const struct counter *counter,
 	};
 }
 
-/* A sample that the filters exclude has no stack, and counts only towards its event's total. */
-static struct tally *tally_sample(struct counter *counter, const struct profile_options *options,
-				  const struct visit *visit, struct weight weight)
+static bool same_line(const void *item, const void *key)
+{
+	const struct function *a = item, *b = key;
+
+	return a->name == b->name && a->binary == b->binary && a->inlined == b->inlined &&
+	       a->file == b->file && a->line == b->line;
+}
+
+/* The function as a copy that carries its line. NULL when memory runs out. */
+static const struct function *function_at_line(struct counter *counter,
+					       const struct function *function,
+					       const struct source_frame *source)
+{
+	if (!source || !source->file)
+		return function;
+
+	struct function key = *function;
+	u64 hash = hash_pointer(hash_pointer(source->line, function), source->file);
+
+	key.file = source->file;
+	key.line = source->line;
+
+	struct function *copy = table_find(&counter->lines, hash, same_line, &key);
+
+	if (copy)
+		return copy;
+	copy = arena_copy(&counter->tallies.arena, &key, sizeof(key));
+	return copy && table_add(&counter->lines, hash, copy) ? copy : NULL;
+}
+
+/* The sampled function gets the line of the sampled instruction, even if that was inlined into it.
+ */
+static bool add_lines(struct counter *counter, struct tally *key, const struct visit *visit,
+		      size_t first_frame)
+{
+	for (size_t i = 0; i < first_frame + visit->stack.frames.count; i++) {
+		const struct source_frame *source =
+			i == key->inlined ? visit->place.source
+					  : visit->stack.frames.items[i - first_frame].source;
+
+		key->stack[i] = function_at_line(counter, key->stack[i], source);
+		if (!key->stack[i])
+			return false;
+	}
+	return true;
+}
+
+static bool describe_stack(struct counter *counter, const struct counting *counting,
+			   struct tally *key, const struct visit *visit)
 {
 	const struct frame *frames = visit->stack.frames.items;
-	bool excluded = visit->state == VISIT_EXCLUDED;
-	size_t count = excluded ? 0 : visit->stack.frames.count;
-	struct tally *key = tallies_key(&counter->tallies, 1 + count);
+	size_t count = visit->stack.frames.count, inlined = 0;
+
+	while (inlined < count && frames[inlined].function->inlined)
+		inlined++;
+	/* Not every kernel begins the chain with the sampled address. */
+	if (inlined < count && frames[inlined].function == visit->place.function)
+		key->inlined = (u32)inlined;
+	else
+		key->stack[key->depth++] = visit->place.function;
+
+	size_t first_frame = key->depth;
+
+	for (size_t i = 0; i < count; i++)
+		key->stack[first_frame + i] = frames[i].function;
+	key->depth += (u32)count;
+	if (stack_is_truncated(&visit->stack))
+		key->stack[key->depth++] = &counting->session->truncated;
+	return !counting->options.by_line || add_lines(counter, key, visit, first_frame);
+}
+
+/* A sample that the filters exclude has no stack, and counts only towards its event's total. */
+static struct tally *tally_sample(struct counter *counter, const struct counting *counting,
+				  const struct visit *visit, struct weight weight)
+{
+	struct tally *key = tallies_key(&counter->tallies, visit->stack.frames.count + 2);
 
 	if (!key)
 		return NULL;
-	*key = origin_of(counter, options, visit);
+	*key = origin_of(counter, &counting->options, visit);
 	key->weight = weight;
-	/* Not every kernel begins the chain with the sampled address. */
-	if (!excluded && (!count || frames[0].function != visit->place.function))
-		key->stack[key->depth++] = visit->place.function;
-	for (size_t i = 0; i < count; i++)
-		key->stack[key->depth + i] = frames[i].function;
-	key->depth += (u32)count;
+	if (visit->state != VISIT_EXCLUDED && !describe_stack(counter, counting, key, visit))
+		return NULL;
 	return tallies_add(&counter->tallies, key);
 }
 
-static bool count_by_offset(struct counter *counter, const struct profile_options *options,
+static bool count_by_offset(struct counter *counter, const struct counting *counting,
 			    const struct visit *visit)
 {
 	const struct function *unnamed = visit->place.function;
 	const struct tally **recent =
 		&counter->recent_origins[unnamed->binary->index % RECENT_ORIGINS];
-	struct tally origin = origin_of(counter, options, visit);
+	struct tally origin = origin_of(counter, &counting->options, visit);
 
 	if (unlikely(!*recent || (*recent)->stack[0] != unnamed ||
 		     !same_origin(*recent, &origin))) {
-		*recent = tally_sample(counter, options, visit, (struct weight){0});
+		*recent = tally_sample(counter, counting, visit, (struct weight){0});
 		/* Now the other threads have work to do meanwhile. At the end they would not. */
 		binary_load_early(unnamed->binary);
 	}
@@ -88,13 +153,13 @@ static struct error *count_sample(void *context, size_t worker, const struct vis
 	struct weight weight = {1, visit->record.sample.period};
 
 	if (counting->options.field_count)
-		TRY_ALLOC(counter->fields =
-				  field_reader_read(&counter->field_reader, &counter->tallies.arena,
-						    counting->names, &counting->options, visit));
+		TRY_ALLOC(counter->fields = field_reader_read(
+				  &counter->field_reader, &counter->tallies.arena,
+				  counting->session->names, &counting->options, visit));
 	if (visit->state != VISIT_UNNAMED)
-		TRY_ALLOC(tally_sample(counter, &counting->options, visit, weight));
+		TRY_ALLOC(tally_sample(counter, counting, visit, weight));
 	else
-		TRY_ALLOC(count_by_offset(counter, &counting->options, visit));
+		TRY_ALLOC(count_by_offset(counter, counting, visit));
 	return NULL;
 }
 
@@ -112,6 +177,7 @@ static struct error *count_all(struct session *session, struct counting *countin
 	TRY(session_walk(session, &(struct walk){
 					  .kinds = BIT(RECORD_SAMPLE),
 					  .names = NAMES_LATER,
+					  .lines = counting->options.by_line,
 					  .stacks = counting->options.stacks,
 					  .max_stack = counting->options.max_stack,
 					  .with_excluded = true,
@@ -166,7 +232,7 @@ struct error *profile_build(struct session *session, const struct profile_option
 			    struct profile **result)
 {
 	unsigned jobs = session->options.jobs;
-	struct counting counting = {*options, session->names,
+	struct counting counting = {*options, session,
 				    pool_alloc_per_job(jobs, sizeof(struct counter))};
 	struct profile *profile = calloc(1, sizeof(*profile));
 	struct table totals = {0};
@@ -185,6 +251,7 @@ struct error *profile_build(struct session *session, const struct profile_option
 		profile->arenas.items[profile->arenas.count++] = counting.counters[i].tallies.arena;
 		tallies_finish(&counting.counters[i].tallies);
 		field_reader_free(&counting.counters[i].field_reader);
+		table_free(&counting.counters[i].lines);
 		hits_free(&counting.counters[i].hits);
 	}
 	table_free(&totals);

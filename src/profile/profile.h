@@ -11,7 +11,8 @@ enum { MAX_FIELDS = 8 };
 /* What must be told apart. Samples that differ only in other things are added up. */
 struct profile_options {
 	bool by_comm, by_pid, by_tid, by_cpu;
-	bool stacks;			/* otherwise only the sampled function is kept */
+	bool by_line; /* then the functions in stacks have their `file` and `line` */
+	bool stacks;  /* otherwise only the sampled function is kept */
 	const char *fields[MAX_FIELDS]; /* of tracepoints: see event_field() */
 	size_t field_count;
 	unsigned max_stack; /* 0: no limit */
@@ -38,8 +39,9 @@ struct tally {
 	const struct field_value *fields; /* one for each that is told apart */
 	s32 pid, tid, cpu;		  /* -1 unless told apart and recorded */
 	u32 depth;			  /* at least 1 */
+	u32 inlined; /* how many frames come before the function that has the symbol */
 	struct weight weight;
-	const struct function *stack[]; /* the sampled function, then its callers */
+	const struct function *stack[]; /* from the sampled address outwards */
 };
 
 /* As in perf, shares are of all the samples within --time and --cpu, filtered out or not. */

@@ -21,6 +21,16 @@ static struct error *open_source(struct session *session, size_t index)
 	return machine_create(source->binaries, session->names, &source->machine);
 }
 
+static struct error *make_truncated_root(struct session *session)
+{
+	const struct name *name = names_intern(session->names, bytes_of("[truncated]"));
+
+	TRY_ALLOC(name);
+	session->nowhere = (struct binary){name, name, MODE_USER};
+	session->truncated = (struct function){name, &session->nowhere};
+	return NULL;
+}
+
 static struct error *open_all(struct session *session)
 {
 	const struct session_options *options = &session->options;
@@ -30,6 +40,7 @@ static struct error *open_all(struct session *session)
 	session->recordings = calloc(options->path_count, sizeof(struct recording *));
 	TRY_ALLOC(session->names && session->sources && session->recordings);
 	session->source_count = options->path_count;
+	TRY(make_truncated_root(session));
 	TRY(binary_store_create(&options->search, session->names, &session->store));
 	for (size_t i = 0; i < session->source_count; i++)
 		TRY(open_source(session, i));
@@ -89,4 +100,5 @@ void session_add_notes(const struct session *session, struct notes *notes)
 	unnamed_add_notes(&session->unnamed, notes);
 	for (size_t i = 0; i < session->source_count; i++)
 		recording_add_notes(session->recordings[i], notes);
+	endings_add_note(&session->endings, notes);
 }

@@ -1,6 +1,7 @@
 /* One run over one or more recordings: their machines, their binaries and the user's filters. */
 #pragma once
 
+#include "profile/endings.h"
 #include "profile/filter.h"
 #include "profile/unnamed.h"
 
@@ -12,6 +13,7 @@ struct session_options {
 	const char *condition;		 /* on tracepoint fields; may be NULL */
 	const char *const *time_offsets; /* each "FILE=SECONDS" */
 	size_t time_offset_count;
+	bool without_inlines;
 	unsigned jobs; /* 0: one for each processor */
 	/* Called often, from any one thread at a time. `total` is 0 if unknown. May be NULL. */
 	void (*progress)(void *context, u64 bytes_done, u64 total);
@@ -38,6 +40,10 @@ struct session {
 	struct filter *filter;		   /* NULL: all pass */
 	struct field_filter *field_filter; /* likewise */
 	struct unnamed_counts unnamed;
+	struct endings endings;
+	/* The root of the stacks that end early, so that they do not pose as whole. */
+	struct function truncated;
+	struct binary nowhere; /* its binary */
 };
 
 /* The options' strings must outlive the session. A bad filter gives ERROR_USAGE. */

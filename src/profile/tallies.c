@@ -15,7 +15,7 @@ static bool alike(const void *item, const void *key)
 {
 	const struct tally *a = item, *b = key;
 
-	return same_origin(a, b) && a->depth == b->depth &&
+	return same_origin(a, b) && a->depth == b->depth && a->inlined == b->inlined &&
 	       memcmp(a->stack, b->stack, a->depth * sizeof(*a->stack)) == 0;
 }
 

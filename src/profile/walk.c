@@ -15,6 +15,7 @@ struct slot {
 struct worker {
 	struct visit visit;
 	struct unnamed_counts unnamed;
+	struct endings endings;
 	const struct source *dated;
 	struct refs listed;
 	struct table conditions;
@@ -66,7 +67,28 @@ static bool count_unnamed(struct worker *worker)
 	return enough;
 }
 
-static struct error *place_sample(const struct walker *walker, struct worker *worker)
+static struct error *build_stack(const struct walk *walk, struct worker *worker, u64 epoch)
+{
+	struct visit *visit = &worker->visit;
+	const struct record *record = &visit->record;
+	struct stack_request request = {record, visit->thread, visit->thread,
+					visit->source->recording->arch,
+					walk->max_stack ? walk->max_stack : SIZE_MAX};
+	struct thread returning;
+
+	if (record->sample.fields & SAMPLE_CALLCHAIN && record->sample.deferred_chain.count &&
+	    record->sample.deferred_order > visit->thread->until) {
+		TRY(machine_thread(visit->source->machine, record->pid, record->tid,
+				   (struct moment){record->sample.deferred_order, epoch},
+				   &returning));
+		request.returning = &returning;
+	}
+	TRY(stack_build(&visit->stack, &worker->locator, &request));
+	worker->endings.stacks[visit->stack.ending]++;
+	return NULL;
+}
+
+static struct error *place_sample(const struct walker *walker, struct worker *worker, u64 epoch)
 {
 	const struct filter *filter = walker->session->filter;
 	const struct walk *walk = &walker->walk;
@@ -85,14 +107,16 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 		visit->state = VISIT_NAMED;
 	worker->locator.without_names = visit->state != VISIT_NAMED;
 	visit->stack.frames.count = 0;
+	visit->stack.ending = ENDS_UNTOLD;
 	visit->place = locate(&worker->locator, visit->thread, record->mode, record->sample.ip);
 	if (filter && !filter_passes_function(filter, visit->place.function)) {
 		visit->state = VISIT_EXCLUDED;
 		return NULL;
 	}
+	if (worker->locator.with_lines)
+		locate_source(&worker->locator, &visit->place, 0);
 	if (with_stack)
-		TRY(stack_build(&visit->stack, &worker->locator, visit->thread, record,
-				walk->max_stack ? walk->max_stack : SIZE_MAX));
+		TRY(build_stack(walk, worker, epoch));
 	TRY_ALLOC(walk->names != NAMES_NOW || count_unnamed(worker));
 	return NULL;
 }
@@ -148,7 +172,7 @@ static struct error *visit_ref(const struct walker *walker, size_t worker_index,
 	if (filter && !filter_passes_thread(filter, task.pid, task.tid, visit->thread->comm))
 		visit->state = VISIT_EXCLUDED;
 	else if (record->kind == RECORD_SAMPLE)
-		TRY(place_sample(walker, worker));
+		TRY(place_sample(walker, worker, slot->batch.epoch));
 	if (visit->state == VISIT_EXCLUDED && !walk->with_excluded)
 		return NULL;
 	return walk->visit(walk->context, worker_index, visit, &slot->text);
@@ -170,6 +194,8 @@ static struct error *add_worker(struct walker *walker, size_t index)
 
 	TRY_ALLOC(worker);
 	worker->visit.locator = &worker->locator;
+	worker->locator.with_inlines = !walker->session->options.without_inlines;
+	worker->locator.with_lines = walker->walk.lines;
 	walker->workers[index] = worker;
 	return NULL;
 }
@@ -208,6 +234,7 @@ static struct error *retire_worker(struct session *session, struct worker *worke
 	bool enough = !worker || unnamed_merge(&session->unnamed, &worker->unnamed);
 
 	if (worker) {
+		endings_merge(&session->endings, &worker->endings);
 		unnamed_free(&worker->unnamed);
 		stack_free(&worker->visit.stack);
 		VECTOR_FREE(&worker->listed);
@@ -243,7 +270,7 @@ struct error *session_walk(struct session *session, const struct walk *walk)
 	struct walker walker = {
 		.session = session,
 		.walk = *walk,
-		.always_names = walk->names == NAMES_NOW ||
+		.always_names = walk->names == NAMES_NOW || walk->lines ||
 				(session->filter && filter_needs_names(session->filter)),
 		.slots = calloc(slot_count, sizeof(struct slot)),
 		.workers = calloc(session->options.jobs, sizeof(struct worker *)),

@@ -16,6 +16,7 @@ enum naming {
 struct walk {
 	u32 kinds; /* a mask of the kinds of record to visit */
 	enum naming names;
+	bool lines; /* of the place and the frames */
 	bool stacks;
 	unsigned max_stack; /* 0: no limit */
 	bool with_excluded; /* also visits what is in scope but filtered out */

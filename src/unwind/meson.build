@@ -1,3 +1,8 @@
 sources += files(
+  'expression.c',
+  'mend.c',
+  'registers.c',
+  'sites.c',
   'stack.c',
+  'unwinder.c',
 )

@@ -73,8 +73,8 @@ static struct error *run(void *context, struct console *console)
 static const struct option_spec options[] = {
 	{"sort", 's', OPTION_STRING, AT(view.sort), "KEY,...",
 	 "what tells rows apart (default: comm,dso,sym):\n"
-	 "comm, pid, tid, cpu, dso, sym, event, host, file,\n"
-	 "trace, or a tracepoint's FIELD or EVENT.FIELD"},
+	 "comm, pid, tid, cpu, dso, sym, srcline, srcfile, event,\n"
+	 "host, file, trace, or a tracepoint's FIELD or EVENT.FIELD"},
 	{"show-nr-samples", 'n', OPTION_FLAG, AT(view.show_samples),
 	 .help = "add a column of sample counts"},
 	{"show-total-period", 0, OPTION_FLAG, AT(view.show_period),

@@ -56,7 +56,7 @@ static const struct option_spec options[] = {
 	{"fields", 'F', OPTION_LIST, AT(fields), "FIELD,...",
 	 "what to show; +FIELD adds to the default, -FIELD takes away:\n"
 	 "comm, pid, tid, cpu, time, period, event, trace, ip, sym,\n"
-	 "symoff, dso, dsoff, addr, phys_addr, data_page_size,\n"
+	 "symoff, dso, dsoff, srcline, addr, phys_addr, data_page_size,\n"
 	 "code_page_size, weight, ins_lat, retire_lat, data_src,\n"
 	 "brstack, brstacksym, iregs, uregs"},
 	{"json", 0, OPTION_FLAG, AT(view.json), .help = "print one JSON object a line"},

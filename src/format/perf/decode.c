@@ -263,6 +263,7 @@ bool decode_ref(const struct ref *ref, struct record *record)
 	record->order = ref->order;
 	if (unlikely(link) && record->kind == RECORD_SAMPLE) {
 		record->sample.deferred_chain = link->deferred_chain;
+		record->sample.deferred_order = link->deferred_order;
 		if (link->event) {
 			record->event = link->event;
 			record->sample.period = link->period;

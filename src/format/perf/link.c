@@ -12,6 +12,7 @@
 struct deferred_chain {
 	u64 first_order, asked_at; /* of the earliest sample that awaits it */
 	struct words chain;	   /* its data is NULL until it has come */
+	u64 order;		   /* of the record that brought it */
 };
 
 struct last_value {
@@ -82,22 +83,23 @@ struct error *link_note_deferred(struct perf_reader *reader, const u8 *bytes)
 
 	if (!decode_record(reader->layout, bytes, &record))
 		return NULL;
-	if (brings_chain(&record, reader->layout->big_endian, &key, &entry.chain))
-		return keep_chain(reader, key, entry);
-	if (!awaits_chain(&record, &key))
+
+	bool brings = brings_chain(&record, reader->layout->big_endian, &key, &entry.chain);
+
+	if (!brings && !awaits_chain(&record, &key))
 		return NULL;
 
 	struct deferred_chain *known = table_find(&reader->deferred_chains, key, NULL, NULL);
 
-	if (known) {
-		known->first_order = MIN(known->first_order, reader->order);
-		return NULL;
-	}
-	TRY_ALLOC(VECTOR_PUSH(&reader->awaited_chains, key));
-	return keep_chain(reader, key, entry);
+	if (known)
+		entry.first_order = known->first_order = MIN(known->first_order, reader->order);
+	else
+		TRY_ALLOC(VECTOR_PUSH(&reader->awaited_chains, key));
+	entry.order = reader->order;
+	return known && !brings ? NULL : keep_chain(reader, key, entry);
 }
 
-/* Samples from the first that still awaits its chain on must not be handed out yet. */
+/* A sample must wait for its chain, and for the mappings up to the chain's time. */
 u64 link_horizon(struct perf_reader *reader)
 {
 	u64 horizon = ORDER_END;
@@ -107,9 +109,11 @@ u64 link_horizon(struct perf_reader *reader)
 		struct deferred_chain *entry =
 			table_find(&reader->deferred_chains, *key, NULL, NULL);
 
-		if (!entry || entry->chain.data)
+		if (!entry || (entry->chain.data &&
+			       (entry->order < reader->settled || !reader->layout->timed)))
 			continue;
-		if (reader->base.bytes_scanned - entry->asked_at > PATIENCE_BYTES) {
+		if (!entry->chain.data &&
+		    reader->base.bytes_scanned - entry->asked_at > PATIENCE_BYTES) {
 			forget_chain(reader, *key);
 			continue;
 		}
@@ -192,6 +196,7 @@ bool link_record(struct reader *base, const struct ref *ref, struct refs *refs, 
 					    : NULL;
 
 	if (entry && entry->chain.data) {
+		link.deferred_order = entry->order;
 		link.deferred_chain = entry->chain;
 		link.deferred_chain.data =
 			arena_copy(arena, entry->chain.data, 8 * entry->chain.count);

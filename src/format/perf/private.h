@@ -113,6 +113,7 @@ struct link {
 	const struct event *event; /* if set, the sample counts `period` for this group member */
 	u64 period;
 	struct words deferred_chain;
+	u64 deferred_order;
 };
 
 MUST_CHECK struct error *link_note_deferred(struct perf_reader *reader, const u8 *bytes);

@@ -65,7 +65,8 @@ static struct error *mark_sample(void *context, const struct record *record, u64
 	TRY(mark(hits, &place));
 	if (!event_has_stacks(record->event))
 		return NULL;
-	TRY(stack_build(&hits->stack, &hits->locator, thread, record, SIZE_MAX));
+	TRY(stack_build(&hits->stack, &hits->locator,
+			&(struct stack_request){record, thread, thread, NULL, SIZE_MAX}));
 	VECTOR_EACH(&hits->stack.frames, frame)
 		TRY(mark(hits, frame));
 	return NULL;

@@ -39,8 +39,10 @@ static bool has_identity(const void *item, const void *identity)
 
 static struct arm_frame *add_frame(struct graph *graph, const struct function *function)
 {
-	struct arm_frame blank = {{.name = function->name, .place = function->binary->short_name}};
-	u64 hash = hash_pointer(hash_pointer(0, blank.identity.name), blank.identity.place);
+	struct arm_frame blank = {
+		{function->inlined, function->name, function->binary->short_name}};
+	u64 hash = hash_pointer(hash_pointer(function->inlined, blank.identity.name),
+				blank.identity.place);
 	struct arm_frame *frame =
 		table_find(&graph->frames_by_name, hash, has_identity, &blank.identity);
 

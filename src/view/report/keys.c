@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/scan.h"
+#include "view/source_text.h"
 
 static void name_text(struct text *text, const struct value *value)
 {
@@ -73,11 +74,15 @@ static struct value dso_value(const struct subject *subject)
 	return (struct value){.name = subject->function->binary->short_name};
 }
 
+/* A symbol's number is its mode, and this. */
+enum { INLINED = 8 };
+
 static struct value sym_value(const struct subject *subject)
 {
 	const struct function *function = subject->function;
 
-	return (struct value){function->binary->mode, function->name,
+	return (struct value){function->binary->mode + (function->inlined ? INLINED : 0),
+			      function->name,
 			      function_is_named(function) ? NULL : function->binary->short_name};
 }
 
@@ -101,6 +106,8 @@ static void placed_name_text(struct text *text, const struct value *value)
 		text_put(text, " in ");
 		text_name(text, value->place);
 	}
+	if (value->number >= INLINED)
+		text_put(text, " (inlined)");
 }
 
 void function_text(struct text *text, const struct function *function)
@@ -112,7 +119,7 @@ void function_text(struct text *text, const struct function *function)
 
 static void sym_text(struct text *text, const struct value *value)
 {
-	text_add(text, (char[]){'[', modes[value->number].mark, ']', ' '}, 4);
+	text_add(text, (char[]){'[', modes[value->number % INLINED].mark, ']', ' '}, 4);
 	placed_name_text(text, value);
 }
 
@@ -124,7 +131,53 @@ static void sym_json(struct json *json, const char *key, const struct value *val
 	} else {
 		name_json(json, key, value);
 	}
-	json_string(json, "mode", modes[value->number].word);
+	json_string(json, "mode", modes[value->number % INLINED].word);
+	if (value->number >= INLINED)
+		json_bool(json, "inlined", true);
+}
+
+/* Without a line, the function stands for it. */
+static struct value srcline_value(const struct subject *subject)
+{
+	const struct function *function = subject->function;
+	struct value value = sym_value(subject);
+
+	value.number = -1;
+	return function->file ? (struct value){function->line, function->file} : value;
+}
+
+static void srcline_text(struct text *text, const struct value *value)
+{
+	if (value->number < 0)
+		placed_name_text(text, value);
+	else
+		print_source_line(text, value->name, (u32)value->number);
+}
+
+static void srcline_json(struct json *json, const char *key, const struct value *value)
+{
+	if (value->number < 0) {
+		json_string(json, key, NULL);
+		json_name(json, "srcline_in", value->place ? value->place : value->name);
+		return;
+	}
+	json_begin_object(json, key);
+	json_name(json, "file", value->name);
+	json_signed(json, "line", value->number);
+	json_end_object(json);
+}
+
+static struct value srcfile_value(const struct subject *subject)
+{
+	return (struct value){.name = subject->function->file};
+}
+
+static void srcfile_text(struct text *text, const struct value *value)
+{
+	if (value->name)
+		print_source_file(text, value->name);
+	else
+		text_put(text, "[unknown]");
 }
 
 static struct value event_value(const struct subject *subject)
@@ -171,6 +224,22 @@ static const struct key all_keys[] = {
 	{"cpu", NULL, "CPU", false, {.by_cpu = true}, cpu_value, cpu_text, number_json},
 	{"dso", NULL, "Shared Object", true, {0}, dso_value, name_text, name_json},
 	{"sym", "symbol", "Symbol", true, {0}, sym_value, sym_text, sym_json},
+	{"srcline",
+	 NULL,
+	 "Source:Line",
+	 true,
+	 {.by_line = true},
+	 srcline_value,
+	 srcline_text,
+	 srcline_json},
+	{"srcfile",
+	 NULL,
+	 "Source File",
+	 true,
+	 {.by_line = true},
+	 srcfile_value,
+	 srcfile_text,
+	 name_json},
 	{"event", NULL, "Event", false, {0}, event_value, name_text, name_json},
 	{"host", NULL, "Host", false, {0}, host_value, name_text, name_json},
 	{"file", NULL, "File", false, {0}, file_value, name_text, name_json},
@@ -293,6 +362,7 @@ struct profile_options keys_needs(const struct keys *keys)
 		all.by_comm |= needs->by_comm;
 		all.by_pid |= needs->by_pid;
 		all.by_tid |= needs->by_tid;
+		all.by_line |= needs->by_line;
 		all.by_cpu |= needs->by_cpu;
 	}
 	return all;

@@ -29,10 +29,12 @@ static void put_frame(struct json *json, const struct function *function)
 {
 	json_begin_object(json, NULL);
 	if (function_is_named(function))
-		json_bytes(json, "sym", name_bytes(function->name));
+		json_name(json, "sym", function->name);
 	else
 		json_string(json, "sym", NULL);
 	json_bytes(json, "dso", name_bytes(function->binary->short_name));
+	if (function->inlined)
+		json_bool(json, "inlined", true);
 	json_end_object(json);
 }
 

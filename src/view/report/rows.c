@@ -146,10 +146,14 @@ static inline struct row *find_row(struct builder *builder, struct context *cont
 static struct error *add_tally(struct builder *builder, struct context *context,
 			       const struct tally *tally)
 {
-	u32 depth = builder->follows_stacks ? tally->depth : 1;
+	u32 first = builder->follows_stacks ? 0 : tally->inlined;
+	u32 end = builder->follows_stacks ? tally->depth : first + 1;
 	size_t visit = ++builder->visits;
 
-	for (u32 position = 0; position < depth; position++) {
+	for (u32 i = first; i < end; i++) {
+		/* The sampled function comes first, for it may share its row with what it inlined.
+		 */
+		u32 position = i > tally->inlined ? i : first + tally->inlined - i;
 		struct row *row = find_row(builder, context, tally->stack[position]);
 
 		TRY_ALLOC(row);
@@ -157,7 +161,7 @@ static struct error *add_tally(struct builder *builder, struct context *context,
 			row->last_visit = visit;
 			row->height = MAX(row->height, position);
 			share_add(&row->total, tally->weight);
-			if (position == 0)
+			if (position == tally->inlined)
 				share_add(&row->self, tally->weight);
 		}
 	}
@@ -243,9 +247,10 @@ static struct error *add_trails(struct builder *builder, const struct sorted_sta
 	s32 innermost = (s32)stack->tally->depth - 1;
 	size_t visit = ++builder->visits;
 
-	TRY_ALLOC(add_trail(stack, innermost, from_outside ? 0 : innermost, visit));
-	for (s32 i = 0; builder->follows_stacks && i < innermost; i++) {
-		s32 level = from_outside ? i : innermost - 1 - i;
+	TRY_ALLOC(add_trail(stack, innermost - (s32)stack->tally->inlined,
+			    from_outside ? 0 : innermost, visit));
+	for (s32 i = 0; builder->follows_stacks && i <= innermost; i++) {
+		s32 level = from_outside ? i : innermost - i;
 
 		TRY_ALLOC(add_trail(stack, level, level, visit));
 	}

@@ -30,6 +30,7 @@ static const struct known_field {
 	{"symoff", FIELD_SYMOFF},
 	{"dso", FIELD_DSO},
 	{"dsoff", FIELD_DSOFF},
+	{"srcline", FIELD_SRCLINE},
 	{"addr", FIELD_ADDR, SAMPLE_ADDR, "-d"},
 	{"data_src", FIELD_DATA_SRC, SAMPLE_DATA_SRC, "-d"},
 	{"weight", FIELD_WEIGHT, SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT, "-W"},

@@ -29,6 +29,7 @@ enum field {
 	FIELD_PHYS_ADDR = 1 << 22,
 	FIELD_DATA_PAGE_SIZE = 1 << 23,
 	FIELD_CODE_PAGE_SIZE = 1 << 24,
+	FIELD_SRCLINE = 1 << 25,
 };
 
 /* perf lets -F choose for each type of event. */

@@ -33,6 +33,12 @@ static void add_frame(struct json *json, u32 fields, const struct frame *frame)
 		json_name(json, "dso", frame->function->binary->path);
 	if (fields & FIELD_DSOFF)
 		json_hex(json, "dsoff", frame->offset);
+	if (frame->function->inlined)
+		json_bool(json, "inlined", true);
+	if (fields & FIELD_SRCLINE && frame->source && frame->source->file) {
+		json_name(json, "srcfile", frame->source->file);
+		json_unsigned(json, "line", frame->source->line);
+	}
 }
 
 static void add_frame_object(struct json *json, const char *key, u32 fields, struct frame frame)
@@ -52,6 +58,8 @@ static void add_place(struct json *json, const struct line_format *format,
 	VECTOR_EACH(&visit->stack.frames, frame)
 		add_frame_object(json, NULL, format->fields, *frame);
 	json_end_array(json);
+	if (stack_is_truncated(&visit->stack))
+		json_bool(json, "truncated", true);
 }
 
 static void add_registers(struct json *json, const char *key, const struct registers *registers,

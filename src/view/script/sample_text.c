@@ -2,6 +2,7 @@
 
 #include "view/script/ftrace_text.h"
 #include "view/script/hardware_text.h"
+#include "view/source_text.h"
 
 enum { COMM_WIDTH = 16, ID_WIDTH = 7, NUMBER_WIDTH = 16 };
 enum { SOFTWARE_PAGE_FAULTS = 2, SOFTWARE_MINOR_FAULTS = 5, SOFTWARE_MAJOR_FAULTS = 6 };
@@ -77,6 +78,19 @@ static inline void print_binary(struct text *text, u32 fields, const struct fram
 	text_char(text, ')');
 }
 
+static void print_line_of(struct text *text, const struct frame *frame)
+{
+	text_put(text, "\n  ");
+	if (frame->source && frame->source->file) {
+		print_source_line(text, frame->source->file, frame->source->line);
+		return;
+	}
+	text_name(text, frame->function->binary->short_name);
+	text_char(text, '[');
+	text_hex(text, frame->offset, 0);
+	text_char(text, ']');
+}
+
 static inline void print_frame(struct text *text, u32 fields, const struct frame *frame)
 {
 	text_hex(text, frame->address, NUMBER_WIDTH);
@@ -84,7 +98,12 @@ static inline void print_frame(struct text *text, u32 fields, const struct frame
 		text_char(text, ' ');
 		print_function(text, frame, fields & FIELD_SYMOFF);
 	}
-	print_binary(text, fields, frame);
+	if (likely(!frame->function->inlined))
+		print_binary(text, fields, frame);
+	if (unlikely(fields & FIELD_SRCLINE))
+		print_line_of(text, frame);
+	if (unlikely(frame->function->inlined))
+		text_put(text, " (inlined)");
 }
 
 static void print_place(struct text *text, const struct line_format *format,
@@ -122,7 +141,7 @@ static void print_before_place(struct text *text, u32 fields, const struct visit
 	if (fields & FIELD_ADDR && is_page_fault(&visit->record.event->attr)) {
 		struct frame data = visit_locate(visit, sample->addr);
 
-		print_frame(text, fields, &data);
+		print_frame(text, fields & ~(u32)FIELD_SRCLINE, &data);
 	} else if (fields & FIELD_ADDR) {
 		text_hex(text, sample->addr, NUMBER_WIDTH);
 	}

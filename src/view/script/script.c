@@ -131,8 +131,9 @@ static void plan(struct script *script, struct walk *walk)
 			u32 fields = fields_of_event(&script->choice, *event, with_stacks);
 
 			widen(&script->event_width, strlen((*event)->name));
-			if (fields & (FIELD_SYM | FIELD_BRSTACKSYM))
+			if (fields & (FIELD_SYM | FIELD_BRSTACKSYM | FIELD_SRCLINE))
 				walk->names = NAMES_NOW;
+			walk->lines |= fields & FIELD_SRCLINE;
 			walk->stacks |= with_stacks && fields & FIELD_IP;
 		}
 	}

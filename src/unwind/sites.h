@@ -1,0 +1,63 @@
+/* What one worker has found out about the addresses that stacks pass through. */
+#pragma once
+
+#include "binary/frame_rules.h"
+#include "machine/locator.h"
+
+/* An address of a binary, as an interrupted instruction or as a return address. */
+struct site {
+	struct binary *binary;
+	u64 offset;
+	bool interrupted;
+
+	bool may_be_code;
+	bool call_checked;
+	enum call_check call;
+	u8 step_back;	    /* from the address to the instruction that the frame shows */
+	struct frame frame; /* of that instruction, but for its address */
+	enum rule_source source;
+	u8 rule_count;
+	const struct unwind_rule *rules[MAX_GUESSES + 1]; /* each cut off after its last register */
+};
+
+enum { RECENT_SITE_BITS = 12 };
+
+/* A zeroed one is ready. */
+struct sites {
+	struct recent_site {
+		const struct space *space;
+		u64 address;
+		struct site *site;
+	} recent[1 << RECENT_SITE_BITS];
+	struct table all;
+	struct arena arena;
+};
+
+/* Whose addresses are meant. */
+struct process_view {
+	struct locator *locator;
+	const struct thread *thread;
+	const struct space *space;
+	const struct arch *arch;
+};
+
+struct site *sites_find_anew(struct sites *sites, const struct process_view *view, u64 address,
+			     bool interrupted);
+
+/* NULL when memory runs out. */
+static inline struct site *sites_find(struct sites *sites, const struct process_view *view,
+				      u64 address, bool interrupted)
+{
+	u64 hash = (address ^ (uintptr_t)view->space) * GOLDEN_RATIO;
+	struct recent_site *recent = &sites->recent[hash >> (64 - RECENT_SITE_BITS)];
+
+	if (interrupted || !view->space)
+		return sites_find_anew(sites, view, address, interrupted);
+	if (unlikely(recent->address != address || recent->space != view->space))
+		*recent = (struct recent_site){view->space, address,
+					       sites_find_anew(sites, view, address, false)};
+	return recent->site;
+}
+
+enum call_check site_follows_call(struct site *site);
+void sites_free(struct sites *sites);
