@@ -90,6 +90,22 @@ bool binary_may_hold_code(struct binary *binary, u64 offset)
 		     : binary_follows_call(binary, offset) != NOT_CODE;
 }
 
+/* The loader's first instructions have neither a table nor, once stripped, a symbol. */
+enum { ENTRY_CODE_SIZE = 160 };
+
+static u64 entry_of(const struct site *site)
+{
+	const struct elf_file *file = site->image->file;
+	u64 entry = file->header.e_entry;
+
+	if (site->arch->has_function_descriptors && entry - site->code.address >= site->code.bytes.size) {
+		struct cursor descriptor = elf_content_at_address(file, entry);
+
+		entry = cursor_u64(&descriptor);
+	}
+	return entry ? entry & ~(u64)site->arch->has_mode_bit : UINT64_MAX / 2;
+}
+
 /* Where threads begin. Their code often has no table to say that nothing called it. */
 static bool is_root(const struct site *site, u64 function_start, const struct function *function)
 {
@@ -99,7 +115,7 @@ static bool is_root(const struct site *site, u64 function_start, const struct fu
 		"_dl_start_user",
 		"thread_start",
 		"__thread_start",
-		"__start_thread",
+		"__start_thread", "clone", "__clone", "clone3", "__clone3",
 		"__start_context",
 		"runtime.goexit",
 		"runtime.goexit.abi0",
@@ -108,12 +124,11 @@ static bool is_root(const struct site *site, u64 function_start, const struct fu
 		"runtime.mstart",
 		"runtime.mstart.abi0",
 	};
-	u64 entry = site->image->file->header.e_entry & ~(u64)site->arch->has_mode_bit;
 
 	for (size_t i = 0; i < COUNT_OF(roots); i++)
 		if (strcmp(function->name->raw, roots[i]) == 0)
 			return true;
-	return function_start && function_start == entry;
+	return function_start && function_start == entry_of(site);
 }
 
 static void guess(const struct site *site, u64 function_start, bool interrupted,
@@ -150,6 +165,10 @@ static void find_rules(struct binary *binary, const struct site *site, u64 offse
 	    image_table_rule(files, site->image, DEBUG_FRAME, address, rule) ||
 	    (!interrupted && exidx_rule(site->image->file, address, rule)))
 		return;
+	if (!start && address - entry_of(site) < ENTRY_CODE_SIZE) {
+		*rule = (struct unwind_rule){.outermost = true};
+		return;
+	}
 	guess(site, start, interrupted, result);
 	/* Arm's own tables are wrong within a prologue or an epilogue. */
 	if (interrupted)
@@ -165,6 +184,7 @@ void binary_frame_rules(struct binary *binary, u64 offset, bool interrupted,
 
 	result->count = 0;
 	result->source = is_generated(binary) ? RULE_NO_CODE : RULE_NO_BINARY;
+	result->lacks_binary = !image && binary->state->identity.kind != BINARY_JIT;
 	if (image && find_site(image, offset, &site))
 		find_rules(binary, &site, offset, interrupted, result);
 }

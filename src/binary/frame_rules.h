@@ -13,6 +13,7 @@ enum rule_source {
 
 struct frame_rules {
 	enum rule_source source;
+	bool lacks_binary;
 	size_t count; /* may be 0 if they are guessed */
 	struct unwind_rule items[MAX_GUESSES + 1];
 };

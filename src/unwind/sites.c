@@ -13,6 +13,7 @@ static bool keep_rules(struct sites *sites, struct site *site)
 
 	binary_frame_rules(site->binary, site->offset, site->interrupted, &rules);
 	site->source = rules.source;
+	site->lacks_binary = rules.lacks_binary;
 	for (; site->rule_count < rules.count; site->rule_count++) {
 		const struct unwind_rule *rule = &rules.items[site->rule_count];
 		size_t size =
@@ -25,6 +26,28 @@ static bool keep_rules(struct sites *sites, struct site *site)
 	return true;
 }
 
+static struct shortcut shortcut_for(const struct unwind_rule *rule, const struct unwinding *unwinding)
+{
+	u8 frame_pointer = frame_pointer_slot(unwinding);
+	struct shortcut shortcut = {.by_frame_pointer = rule->cfa.slot != unwinding->stack_slot, .cfa = rule->cfa.value};
+
+	if (rule->outermost || rule->signal_frame || rule->cfa.how != EQUALS_CFA || unwinding->cfa_bias ||
+	    (shortcut.by_frame_pointer && rule->cfa.slot != frame_pointer))
+		return shortcut;
+	for (const struct saved_register *saved = rule->saved; saved < rule->saved + rule->count; saved++) {
+		if (saved->how != SAVED_AT_CFA || saved->slot == unwinding->stack_slot)
+			return (struct shortcut){0};
+		if (saved->slot == rule->return_slot) {
+			shortcut.applies = true;
+			shortcut.return_address = saved->value;
+		} else if (saved->slot == frame_pointer) {
+			shortcut.saves_frame_pointer = true;
+			shortcut.frame_pointer = saved->value;
+		}
+	}
+	return shortcut;
+}
+
 static struct site *add_site(struct sites *sites, const struct process_view *view, struct site key,
 			     u64 hash)
 {
@@ -35,6 +58,8 @@ static struct site *add_site(struct sites *sites, const struct process_view *vie
 	*site = key;
 	if (!keep_rules(sites, site) || !table_add(&sites->all, hash, site))
 		return NULL;
+	if (site->source == RULE_FROM_TABLE && !site->interrupted)
+		site->shortcut = shortcut_for(site->rules[0], view->arch->unwinding);
 	site->may_be_code = binary_may_hold_code(site->binary, site->offset);
 
 	/* As in perf, a caller shows an address within its call. No call leads to a signal frame.
@@ -58,7 +83,7 @@ struct site *sites_find_anew(struct sites *sites, const struct process_view *vie
 	if (place.binary == binaries_unmapped(view->thread->binaries, MODE_USER))
 		offset = 2;
 
-	const struct site key = {place.binary, offset, interrupted};
+	const struct site key = {.binary = place.binary, .offset = offset, .interrupted = interrupted};
 	u64 hash = hash_pointer(hash_number(2 * offset + interrupted), place.binary);
 	struct site *site = table_find(&sites->all, hash, same_site, &key);
 

@@ -4,17 +4,25 @@
 #include "binary/frame_rules.h"
 #include "machine/locator.h"
 
+/* All that matters of the rule that nearly every caller has: where three words lie. */
+struct shortcut {
+	bool applies;
+	bool by_frame_pointer; /* otherwise the CFA counts from the stack pointer */
+	bool saves_frame_pointer;
+	s32 cfa, return_address, frame_pointer; /* the last two count from the CFA */
+};
+
 /* An address of a binary, as an interrupted instruction or as a return address. */
 struct site {
+	struct shortcut shortcut;
+	u8 step_back;	    /* from the address to the instruction that the frame shows */
+	bool interrupted, may_be_code, lacks_binary;
+	struct frame frame; /* of that instruction, but for its address */
+
 	struct binary *binary;
 	u64 offset;
-	bool interrupted;
-
-	bool may_be_code;
 	bool call_checked;
 	enum call_check call;
-	u8 step_back;	    /* from the address to the instruction that the frame shows */
-	struct frame frame; /* of that instruction, but for its address */
 	enum rule_source source;
 	u8 rule_count;
 	const struct unwind_rule *rules[MAX_GUESSES + 1]; /* each cut off after its last register */
@@ -40,6 +48,11 @@ struct process_view {
 	const struct space *space;
 	const struct arch *arch;
 };
+
+static inline u8 frame_pointer_slot(const struct unwinding *unwinding)
+{
+	return unwinding->frame_pointer_rule ? unwinding->frame_pointer_rule->cfa.slot : unwinding->stack_slot;
+}
 
 struct site *sites_find_anew(struct sites *sites, const struct process_view *view, u64 address,
 			     bool interrupted);

@@ -18,10 +18,11 @@ struct builder {
 	struct mending mending;
 };
 
-void stack_add_inlined(struct stack *stack, struct frame frame)
+void stack_add_inlined(struct stack *stack, struct frame frame, u64 address)
 {
 	const struct function *symbol = frame.function;
 
+	frame.address = address;
 	for (; frame.source && stack->frames.count < stack->limit;
 	     frame.source = frame.source->outer) {
 		frame.function = frame.source->function ? frame.source->function : symbol;
@@ -53,8 +54,8 @@ static inline void add(struct builder *builder, u64 address)
 	const struct process_view *view = &builder->view;
 
 	stack_add(builder->stack, view->locator,
-		  *locate_in_chain(view->locator, view->thread, view->space, builder->mode, address,
-				   builder->position++ > 0));
+		  locate_in_chain(view->locator, view->thread, view->space, builder->mode, address,
+				   builder->position++ > 0), address);
 }
 
 static enum cpu_mode mode_after(u64 mark)

@@ -53,15 +53,19 @@ void stack_free(struct stack *stack);
 
 /* For the files of this folder. */
 
-void stack_add_inlined(struct stack *stack, struct frame frame);
+void stack_add_inlined(struct stack *stack, struct frame frame, u64 address);
 
-/* Adds the frame, after those of the functions that are inlined at its address. */
-static inline void stack_add(struct stack *stack, const struct locator *locator, struct frame frame)
+/* Adds the frame at `address`, after those of the functions that are inlined there. */
+static inline void stack_add(struct stack *stack, const struct locator *locator, const struct frame *frame, u64 address)
 {
-	if (unlikely(frame.source) && locator->with_inlines)
-		stack_add_inlined(stack, frame);
-	else if (stack->frames.count < stack->limit && !VECTOR_PUSH(&stack->frames, frame))
-		stack->out_of_memory = true;
+	if (frame->source && locator->with_inlines) {
+		stack_add_inlined(stack, *frame, address);
+	} else if (likely(stack->frames.count < stack->limit)) {
+		if (likely(VECTOR_PUSH(&stack->frames, *frame)))
+			VECTOR_LAST(&stack->frames).address = address;
+		else
+			stack->out_of_memory = true;
+	}
 }
 
 /* NULL, and noted, when memory runs out. */

@@ -1,7 +1,7 @@
 #include "unwind/unwinder.h"
 
 /* A copy has at most 64 KiB. Steps that take no stack are rare, so many of them mean a loop. */
-enum { MOST_FRAMES = 16384, MOST_STEPS_IN_PLACE = 3 };
+enum { MOST_FRAMES = 16384, MOST_STEPS_IN_PLACE = 3, PREFETCHED_BYTES = 2048 };
 
 struct unwinder {
 	struct stack *stack;
@@ -12,6 +12,7 @@ struct unwinder {
 	/* The frames that are certain. Those after them hang on a return address yet to be checked.
 	 */
 	size_t proven;
+	u64 shortcuts_from; /* up to this stack pointer they have been tried */
 	enum stack_ending ending;
 };
 
@@ -83,7 +84,9 @@ static bool follow_guesses(struct unwinder *self)
 	if (site->source == RULE_NO_CODE &&
 	    try_guess(self, self->view->arch->unwinding->frame_pointer_rule))
 		return true;
-	return self->ending == ENDS_BINARY_MISSING ? false : stop_for_want_of_rule(self);
+	if (site->lacks_binary || self->ending == ENDS_BINARY_MISSING)
+ return stop(self, ENDS_BINARY_MISSING);
+	return stop_for_want_of_rule(self);
 }
 
 static bool step(struct unwinder *self)
@@ -95,6 +98,51 @@ static bool step(struct unwinder *self)
 	return self->site->source == RULE_FROM_TABLE ? follow_table(self) : follow_guesses(self);
 }
 
+static void add_frame(struct unwinder *self, const struct site *site, u64 pc)
+{
+	stack_add(self->stack, self->view->locator, &site->frame, pc - site->step_back);
+}
+
+/*
+ * Goes on through plain callers, minding only the stack pointer, the frame pointer and the pc. True
+ * if that arrives at the outermost frame, as it mostly does. Otherwise it leaves no trace, and the
+ * frames must be taken in full, with all their registers.
+ */
+static bool take_shortcuts(struct unwinder *self)
+{
+	const struct arch *arch = self->view->arch;
+	struct stack *stack = self->stack;
+	struct stack_copy copy = *self->copy;
+	const struct site *site = self->site;
+	u8 slot = frame_pointer_slot(arch->unwinding);
+	u64 stack_pointer = self->state->slots[arch->unwinding->stack_slot];
+	u64 frame_pointer = self->state->known & BIT(slot) ? self->state->slots[slot] : 0, pc;
+	size_t start = stack->frames.count;
+
+	while (site && site->shortcut.applies) {
+		const struct shortcut *shortcut = &site->shortcut;
+		u64 cfa = (shortcut->by_frame_pointer ? frame_pointer : stack_pointer) + (u64)(s64)shortcut->cfa;
+		u64 saved;
+
+		if (cfa <= stack_pointer ||
+		    !stack_copy_read(&copy, cfa + (u64)(s64)shortcut->return_address, arch->word_size, &pc) ||
+		    !stack_copy_read(&copy, cfa + (u64)(s64)(shortcut->saves_frame_pointer ? shortcut->frame_pointer : shortcut->return_address), arch->word_size, &saved))
+			break;
+		frame_pointer = shortcut->saves_frame_pointer ? saved : frame_pointer;
+		stack_pointer = cfa;
+		pc = plain_address(arch, pc);
+		site = stack_site(stack, self->view, pc, false);
+		if (!site || !site->may_be_code)
+			break;
+		add_frame(self, site, pc);
+		if (!site->shortcut.applies && site->source == RULE_FROM_TABLE && site->rules[0]->outermost)
+			return true;
+	}
+	self->shortcuts_from = stack_pointer;
+	stack->frames.count = start;
+	return false;
+}
+
 enum stack_ending unwind(struct stack *stack, const struct process_view *view,
 			 struct frame_state *state, struct stack_copy *copy)
 {
@@ -103,18 +151,20 @@ enum stack_ending unwind(struct stack *stack, const struct process_view *view,
 	size_t steps = 0, in_place = 0;
 	bool certain = true;
 
+	for (size_t at = 0; at < MIN(copy->bytes.size, PREFETCHED_BYTES); at += 64)
+		__builtin_prefetch(copy->bytes.data + at);
 	self.site = site_of(&self, state);
 	while (self.site) {
-		struct frame frame = self.site->frame;
 		bool from_table = self.site->source == RULE_FROM_TABLE;
 		u64 before = *stack_pointer;
 
-		frame.address = state->pc - self.site->step_back;
-		stack_add(stack, view->locator, frame);
+		add_frame(&self, self.site, state->pc);
 		if (certain)
 			self.proven = stack->frames.count;
 		if (certain && stack->frames.count == stack->limit)
 			return ENDS_UNTOLD;
+		if (self.site->shortcut.applies && before > self.shortcuts_from && take_shortcuts(&self))
+			return ENDS_WHOLE;
 		if (!step(&self))
 			break;
 		certain = from_table || self.site->source != RULE_NO_CODE;

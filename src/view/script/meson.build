@@ -6,4 +6,5 @@ sources += files(
   'sample_json.c',
   'sample_text.c',
   'script.c',
+  'stack_text.c',
 )

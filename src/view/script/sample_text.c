@@ -2,7 +2,6 @@
 
 #include "view/script/ftrace_text.h"
 #include "view/script/hardware_text.h"
-#include "view/source_text.h"
 
 enum { COMM_WIDTH = 16, ID_WIDTH = 7, NUMBER_WIDTH = 16 };
 enum { SOFTWARE_PAGE_FAULTS = 2, SOFTWARE_MINOR_FAULTS = 5, SOFTWARE_MAJOR_FAULTS = 6 };
@@ -56,56 +55,6 @@ void print_head(struct text *text, const struct line_format *format, const struc
 	}
 }
 
-static inline void print_function(struct text *text, const struct frame *frame, bool with_offset)
-{
-	text_name(text, frame->function->name);
-	if (with_offset && function_is_named(frame->function)) {
-		text_put(text, "+0x");
-		text_hex(text, frame->displacement, 0);
-	}
-}
-
-static inline void print_binary(struct text *text, u32 fields, const struct frame *frame)
-{
-	if (!(fields & FIELD_DSO))
-		return;
-	text_put(text, " (");
-	text_name(text, frame->function->binary->path);
-	if (fields & FIELD_DSOFF) {
-		text_put(text, "+0x");
-		text_hex(text, frame->offset, 0);
-	}
-	text_char(text, ')');
-}
-
-static void print_line_of(struct text *text, const struct frame *frame)
-{
-	text_put(text, "\n  ");
-	if (frame->source && frame->source->file) {
-		print_source_line(text, frame->source->file, frame->source->line);
-		return;
-	}
-	text_name(text, frame->function->binary->short_name);
-	text_char(text, '[');
-	text_hex(text, frame->offset, 0);
-	text_char(text, ']');
-}
-
-static inline void print_frame(struct text *text, u32 fields, const struct frame *frame)
-{
-	text_hex(text, frame->address, NUMBER_WIDTH);
-	if (fields & FIELD_SYM) {
-		text_char(text, ' ');
-		print_function(text, frame, fields & FIELD_SYMOFF);
-	}
-	if (likely(!frame->function->inlined))
-		print_binary(text, fields, frame);
-	if (unlikely(fields & FIELD_SRCLINE))
-		print_line_of(text, frame);
-	if (unlikely(frame->function->inlined))
-		text_put(text, " (inlined)");
-}
-
 static void print_place(struct text *text, const struct line_format *format,
 			const struct visit *visit)
 {
@@ -114,17 +63,8 @@ static void print_place(struct text *text, const struct line_format *format,
 		print_frame(text, format->fields, &visit->place);
 		return;
 	}
-
-	/* Some kernels record no chain in user space, not even the sampled address. */
-	size_t count = visit->stack.frames.count;
-	const struct frame *frames = count ? visit->stack.frames.items : &visit->place;
-
 	text_char(text, '\n');
-	for (size_t i = 0; i < MAX(count, 1); i++) {
-		text_char(text, '\t');
-		print_frame(text, format->fields, &frames[i]);
-		text_char(text, '\n');
-	}
+	print_stack(text, format->fields, visit, format->stack_texts);
 }
 
 static bool is_page_fault(const struct attr *attr)

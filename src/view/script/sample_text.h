@@ -3,6 +3,7 @@
 
 #include "profile/walk.h"
 #include "view/script/fields.h"
+#include "view/script/stack_text.h"
 
 /* How the lines of one event look. */
 struct line_format {
@@ -10,6 +11,7 @@ struct line_format {
 	bool stacks;
 	unsigned decimals;		/* of the time */
 	const struct name *event_label; /* padded, with its colon */
+	struct stack_texts *stack_texts; /* if `stacks` is set */
 };
 
 /* Thread, processor and time: what every record's line begins with. */

@@ -53,11 +53,24 @@ static struct error *find_format(const struct script *script, struct formats *fo
 		format = ARENA_NEW(&formats->arena, struct line_format);
 		TRY_ALLOC(format);
 		TRY(make_format(script, event, format));
+		if (format->stacks)
+ TRY_ALLOC(format->stack_texts = ARENA_NEW(&formats->arena, struct stack_texts));
 		TRY_ALLOC(table_set(&formats->by_event, (uintptr_t)event, format));
 	}
 	formats->last_event = event;
 	formats->last = format;
 	return NULL;
+}
+
+static void free_formats(struct formats *formats)
+{
+	struct line_format *format;
+
+	TABLE_EACH(&formats->by_event, format)
+		if (format->stack_texts)
+			stack_texts_free(format->stack_texts);
+	table_free(&formats->by_event);
+	arena_free(&formats->arena);
 }
 
 static struct error *print_visit(void *context, size_t worker, const struct visit *visit,
@@ -162,10 +175,8 @@ struct error *script_print(struct session *session, const struct script_options 
 
 	struct error *error = session_walk(session, &walk);
 
-	for (size_t i = 0; i < session->options.jobs; i++) {
-		table_free(&script.formats[i].by_event);
-		arena_free(&script.formats[i].arena);
-	}
+	for (size_t i = 0; i < session->options.jobs; i++)
+		free_formats(&script.formats[i]);
 	free(script.formats);
 	return error ? error : output_flush(output);
 }
