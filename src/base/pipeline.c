@@ -18,7 +18,7 @@ struct progress {
 	struct piece *pieces;	       /* a ring, from the oldest that is still needed */
 	size_t *free_slots, free_count;
 	unsigned threads;
-	bool making, delivering, exhausted, stopped;
+	bool preparing, making, delivering, exhausted, stopped;
 	struct error *error;
 };
 
@@ -59,6 +59,18 @@ static void make(struct progress *progress)
 	if (made)
 		*piece_at(progress, progress->made++) = (struct piece){slot};
 	progress->exhausted = !made;
+}
+
+static void pass_time(struct progress *progress)
+{
+	const struct pipeline *pipeline = progress->pipeline;
+	bool more = false;
+
+	progress->making = true;
+	pthread_mutex_unlock(&progress->lock);
+	finish_step(progress, pipeline->meanwhile(pipeline->context, &more), true);
+	progress->making = false;
+	progress->preparing &= more;
 }
 
 static void work(struct progress *progress, size_t worker)
@@ -107,11 +119,14 @@ static void take_steps(void *context, size_t worker)
 		progress->pipeline->prepare(progress->pipeline->context);
 	pthread_mutex_lock(&progress->lock);
 	progress->threads++;
+	progress->preparing &= worker != 1;
 	while (!progress->stopped &&
 	       !(progress->exhausted && progress->delivered == progress->made)) {
 		if (!progress->delivering && progress->delivered < progress->begun &&
 		    piece_at(progress, progress->delivered)->done)
 			deliver(progress);
+		else if (progress->preparing && !progress->making)
+			pass_time(progress);
 		else if (should_make(progress))
 			make(progress);
 		else if (progress->begun < progress->made)
@@ -126,6 +141,7 @@ struct error *pipeline_run(const struct pipeline *pipeline)
 {
 	struct progress progress = {
 		.pipeline = pipeline,
+		.preparing = pipeline->jobs > 1 && pipeline->prepare && pipeline->meanwhile,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.changed = PTHREAD_COND_INITIALIZER,
 		.pieces = calloc(pipeline->slot_count, sizeof(struct piece)),

@@ -228,9 +228,24 @@ static bool was_last_touched_by_perf(struct search *search, const struct candida
 	return linked;
 }
 
+/* Spares a pass over a recording that does not store its duration, as compressed ones do not. */
+static bool is_plainly_older(const struct search *search, const struct candidate *candidate)
+{
+	const struct recording *recording = search->recording;
+	u64 born = recording->reader->input.birth_time;
+	u64 changed = nanoseconds_of(candidate->status.st_ctim);
+
+	return !recording->last_sample_time && search->first_time && changed <= born &&
+	       born <= nanoseconds_of(recording->status.st_mtim) &&
+	       changed <= time_in_this_boot(search, search->first_time);
+}
+
 /* The ctime counts too, since a copy can bring its old mtime along. */
 static bool is_unchanged(struct search *search, const struct candidate *candidate)
 {
+	if (is_plainly_older(search, candidate))
+		return true;
+
 	struct period period = recording_period(search);
 	u64 start = period.start - period.doubt;
 	u64 written = nanoseconds_of(candidate->status.st_mtim);

@@ -5,6 +5,7 @@
 
 /* Waiting extents stay mapped up to this much; beyond it, they are mapped again when due. */
 #define PINNED_LIMIT MIB(16)
+#define READ_AHEAD_LIMIT MIB(64)
 /* A batch's records, and the text that is made of them, should fit a core's own cache. */
 #define BATCH_BYTES KIB(96)
 /* Of a longer record most is stack memory, of which little is ever read. */
@@ -210,13 +211,9 @@ static void empty_batch(struct stream *stream, struct batch *batch)
 	arena_free(&batch->links);
 }
 
-/*
- * A whole round falls due at once, and finding the next takes as long as many batches. Scanning
- * as much as is handed out spreads that work, so that the other threads never stand idle.
- */
-static bool should_scan_ahead(struct stream *stream)
+static bool can_scan_ahead(const struct stream *stream, size_t limit)
 {
-	if (!stream->behind.count || stream->waiting_bytes >= stream->most_waiting_bytes)
+	if (!stream->behind.count || stream->waiting_bytes >= limit)
 		return false;
 
 	const struct reader *reader = stream->behind.items[0].item;
@@ -226,10 +223,20 @@ static bool should_scan_ahead(struct stream *stream)
 	return !may_block && (stream->options.ordered || stream->horizon != ORDER_END);
 }
 
+struct error *stream_read_ahead(struct stream *stream, bool *more)
+{
+	*more = can_scan_ahead(stream, READ_AHEAD_LIMIT);
+	return *more ? scan_on(stream) : NULL;
+}
+
 struct error *stream_next(struct stream *stream, struct batch *batch, bool *filled)
 {
 	empty_batch(stream, batch);
-	if (should_scan_ahead(stream))
+	/*
+	 * A whole round falls due at once, and finding the next takes as long as many batches. Scanning
+	 * as much as is handed out spreads that work, so that the other threads never stand idle.
+	 */
+	if (can_scan_ahead(stream, stream->most_waiting_bytes))
 		TRY(scan_on(stream));
 	while (!heap_has_below(&stream->runs, stream->horizon) && stream->behind.count) {
 		TRY(scan_on(stream));

@@ -40,6 +40,8 @@ void stream_destroy(struct stream *stream);
  * too.
  */
 MUST_CHECK struct error *stream_next(struct stream *stream, struct batch *batch, bool *filled);
+/* Scans on a little without handing anything out, unless much is waiting already. */
+MUST_CHECK struct error *stream_read_ahead(struct stream *stream, bool *more);
 /* Some recordings can be read only in time order, whatever was asked for. */
 bool stream_is_ordered(const struct stream *stream);
 void stream_progress(const struct stream *stream, u64 *bytes_done, u64 *bytes_total);

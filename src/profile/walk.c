@@ -229,6 +229,11 @@ static void prefetch_names(void *context)
 		binaries_prefetch(walker->session->sources[0].binaries);
 }
 
+static struct error *read_ahead(void *context, bool *more)
+{
+	return stream_read_ahead(((struct walker *)context)->stream, more);
+}
+
 static struct error *retire_worker(struct session *session, struct worker *worker)
 {
 	bool enough = !worker || unnamed_merge(&session->unnamed, &worker->unnamed);
@@ -251,7 +256,7 @@ static struct error *run_pipeline(struct walker *walker, size_t slot_count)
 	bool ordered = stream_is_ordered(walker->stream);
 	struct error *error = pipeline_run(
 		&(struct pipeline){session->options.jobs, slot_count, walker, make_batch,
-				   work_on_batch, ordered ? deliver_text : NULL, prefetch_names});
+				   work_on_batch, ordered ? deliver_text : NULL, prefetch_names, walker->walk.stacks ? read_ahead : NULL});
 
 	for (size_t i = 0; i < slot_count; i++) {
 		batch_free(walker->stream, &walker->slots[i].batch);
