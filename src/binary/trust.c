@@ -228,30 +228,37 @@ static bool was_last_touched_by_perf(struct search *search, const struct candida
 	return linked;
 }
 
-/* Spares a pass over a recording that does not store its duration, as compressed ones do not. */
-static bool is_plainly_older(const struct search *search, const struct candidate *candidate)
+/* The ctime counts too, since a copy can bring its old mtime along. */
+static bool is_unchanged_since(struct search *search, const struct candidate *candidate, u64 start)
+{
+	return nanoseconds_of(candidate->status.st_ctim) <= start ||
+	       (nanoseconds_of(candidate->status.st_mtim) <= start &&
+		was_last_touched_by_perf(search, candidate));
+}
+
+/* It takes a pass to find the duration of a compressed recording. Most files are plainly older. */
+static u64 surely_before_start(const struct search *search)
 {
 	const struct recording *recording = search->recording;
 	u64 born = recording->reader->input.birth_time;
-	u64 changed = nanoseconds_of(candidate->status.st_ctim);
 
-	return !recording->last_sample_time && search->first_time && changed <= born &&
-	       born <= nanoseconds_of(recording->status.st_mtim) &&
-	       changed <= time_in_this_boot(search, search->first_time);
+	if (recording->last_sample_time || !search->first_time ||
+	    born > nanoseconds_of(recording->status.st_mtim))
+		return 0;
+
+	u64 first = time_in_this_boot(search, search->first_time);
+
+	return MIN(born, first);
 }
 
-/* The ctime counts too, since a copy can bring its old mtime along. */
 static bool is_unchanged(struct search *search, const struct candidate *candidate)
 {
-	if (is_plainly_older(search, candidate))
+	if (is_unchanged_since(search, candidate, surely_before_start(search)))
 		return true;
 
 	struct period period = recording_period(search);
-	u64 start = period.start - period.doubt;
-	u64 written = nanoseconds_of(candidate->status.st_mtim);
 
-	return nanoseconds_of(candidate->status.st_ctim) <= start ||
-	       (written <= start && was_last_touched_by_perf(search, candidate));
+	return is_unchanged_since(search, candidate, period.start - period.doubt);
 }
 
 static enum verdict trust_same_file(struct search *search, const struct candidate *candidate)
