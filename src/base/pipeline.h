@@ -20,8 +20,8 @@ struct pipeline {
 	/* What a second thread, if there is one, does before it joins the work. May be NULL. */
 	void (*prepare)(void *context);
 	/*
-	 * For work that would have to wait for that: what to do meanwhile, a little at a time and in
-	 * place of `make`. Sets `more` to false when there is nothing left. May be NULL.
+	 * For work that would have to wait for that: what to do meanwhile, a little at a time and
+	 * in place of `make`. Sets `more` to false when there is nothing left. May be NULL.
 	 */
 	struct error *(*meanwhile)(void *context, bool *more);
 };

@@ -98,7 +98,8 @@ static u64 entry_of(const struct site *site)
 	const struct elf_file *file = site->image->file;
 	u64 entry = file->header.e_entry;
 
-	if (site->arch->has_function_descriptors && entry - site->code.address >= site->code.bytes.size) {
+	if (site->arch->has_function_descriptors &&
+	    entry - site->code.address >= site->code.bytes.size) {
 		struct cursor descriptor = elf_content_at_address(file, entry);
 
 		entry = cursor_u64(&descriptor);
@@ -115,7 +116,11 @@ static bool is_root(const struct site *site, u64 function_start, const struct fu
 		"_dl_start_user",
 		"thread_start",
 		"__thread_start",
-		"__start_thread", "clone", "__clone", "clone3", "__clone3",
+		"__start_thread",
+		"clone",
+		"__clone",
+		"clone3",
+		"__clone3",
 		"__start_context",
 		"runtime.goexit",
 		"runtime.goexit.abi0",

@@ -233,8 +233,9 @@ struct error *stream_next(struct stream *stream, struct batch *batch, bool *fill
 {
 	empty_batch(stream, batch);
 	/*
-	 * A whole round falls due at once, and finding the next takes as long as many batches. Scanning
-	 * as much as is handed out spreads that work, so that the other threads never stand idle.
+	 * A whole round falls due at once, and finding the next takes as long as many batches.
+	 * Scanning as much as is handed out spreads that work, so that the other threads never
+	 * stand idle.
 	 */
 	if (can_scan_ahead(stream, stream->most_waiting_bytes))
 		TRY(scan_on(stream));

@@ -256,7 +256,8 @@ static struct error *run_pipeline(struct walker *walker, size_t slot_count)
 	bool ordered = stream_is_ordered(walker->stream);
 	struct error *error = pipeline_run(
 		&(struct pipeline){session->options.jobs, slot_count, walker, make_batch,
-				   work_on_batch, ordered ? deliver_text : NULL, prefetch_names, walker->walk.stacks ? read_ahead : NULL});
+				   work_on_batch, ordered ? deliver_text : NULL, prefetch_names,
+				   walker->walk.stacks ? read_ahead : NULL});
 
 	for (size_t i = 0; i < slot_count; i++) {
 		batch_free(walker->stream, &walker->slots[i].batch);

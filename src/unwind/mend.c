@@ -17,7 +17,7 @@ static bool has_frame(const struct unwind_rule *rule, const struct unwinding *un
 }
 
 static u64 caller_in_link(struct stack *stack, const struct process_view *view,
-const struct sample *sample, const struct binary *not_in)
+			  const struct sample *sample, const struct binary *not_in)
 {
 	const struct unwinding *unwinding = view->arch->unwinding;
 	u64 link;
@@ -30,7 +30,10 @@ const struct sample *sample, const struct binary *not_in)
 
 	struct site *site = stack_site(stack, view, link, false);
 
-	return site && site->binary != not_in && site->may_be_code && site_follows_call(site) != FOLLOWS_NO_CALL ? link : 0;
+	return site && site->binary != not_in && site->may_be_code &&
+			       site_follows_call(site) != FOLLOWS_NO_CALL
+		       ? link
+		       : 0;
 }
 
 struct mending mend_chain(struct stack *stack, const struct process_view *view,
@@ -40,7 +43,8 @@ struct mending mend_chain(struct stack *stack, const struct process_view *view,
 	const struct site *site = stack_site(stack, view, first_address, true);
 
 	/* The vdso calls nothing outside itself, so a link that leads out of it is its caller's. */
-	if (site && site->source == RULE_NO_CODE && site->lacks_binary && unwinding->chain_quirk == CHAIN_SKIPS_LINK)
+	if (site && site->source == RULE_NO_CODE && site->lacks_binary &&
+	    unwinding->chain_quirk == CHAIN_SKIPS_LINK)
 		return (struct mending){caller_in_link(stack, view, sample, site->binary)};
 	if (!site || !site->rule_count || site->rules[0]->outermost || site->rules[0]->signal_frame)
 		return (struct mending){0};
@@ -48,8 +52,8 @@ struct mending mend_chain(struct stack *stack, const struct process_view *view,
 	const struct unwind_rule *rule = site->rules[0];
 
 	if (unwinding->chain_quirk == CHAIN_SKIPS_LINK)
-		return (struct mending){has_saved_link(rule) ? 0
-							     : caller_in_link(stack, view, sample, NULL)};
+		return (struct mending){
+			has_saved_link(rule) ? 0 : caller_in_link(stack, view, sample, NULL)};
 	/* First comes the link register, then the word where a frame's owner saves its link. */
 	if (has_saved_link(rule))
 		return (struct mending){.stale = 1};

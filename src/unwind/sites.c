@@ -26,15 +26,18 @@ static bool keep_rules(struct sites *sites, struct site *site)
 	return true;
 }
 
-static struct shortcut shortcut_for(const struct unwind_rule *rule, const struct unwinding *unwinding)
+static struct shortcut shortcut_for(const struct unwind_rule *rule,
+				    const struct unwinding *unwinding)
 {
 	u8 frame_pointer = frame_pointer_slot(unwinding);
-	struct shortcut shortcut = {.by_frame_pointer = rule->cfa.slot != unwinding->stack_slot, .cfa = rule->cfa.value};
+	struct shortcut shortcut = {.by_frame_pointer = rule->cfa.slot != unwinding->stack_slot,
+				    .cfa = rule->cfa.value};
 
-	if (rule->outermost || rule->signal_frame || rule->cfa.how != EQUALS_CFA || unwinding->cfa_bias ||
-	    (shortcut.by_frame_pointer && rule->cfa.slot != frame_pointer))
+	if (rule->outermost || rule->signal_frame || rule->cfa.how != EQUALS_CFA ||
+	    unwinding->cfa_bias || (shortcut.by_frame_pointer && rule->cfa.slot != frame_pointer))
 		return shortcut;
-	for (const struct saved_register *saved = rule->saved; saved < rule->saved + rule->count; saved++) {
+	for (const struct saved_register *saved = rule->saved; saved < rule->saved + rule->count;
+	     saved++) {
 		if (saved->how != SAVED_AT_CFA || saved->slot == unwinding->stack_slot)
 			return (struct shortcut){0};
 		if (saved->slot == rule->return_slot) {
@@ -83,7 +86,8 @@ struct site *sites_find_anew(struct sites *sites, const struct process_view *vie
 	if (place.binary == binaries_unmapped(view->thread->binaries, MODE_USER))
 		offset = 2;
 
-	const struct site key = {.binary = place.binary, .offset = offset, .interrupted = interrupted};
+	const struct site key = {
+		.binary = place.binary, .offset = offset, .interrupted = interrupted};
 	u64 hash = hash_pointer(hash_number(2 * offset + interrupted), place.binary);
 	struct site *site = table_find(&sites->all, hash, same_site, &key);
 

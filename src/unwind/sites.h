@@ -15,7 +15,7 @@ struct shortcut {
 /* An address of a binary, as an interrupted instruction or as a return address. */
 struct site {
 	struct shortcut shortcut;
-	u8 step_back;	    /* from the address to the instruction that the frame shows */
+	u8 step_back; /* from the address to the instruction that the frame shows */
 	bool interrupted, may_be_code, lacks_binary;
 	struct frame frame; /* of that instruction, but for its address */
 
@@ -51,7 +51,8 @@ struct process_view {
 
 static inline u8 frame_pointer_slot(const struct unwinding *unwinding)
 {
-	return unwinding->frame_pointer_rule ? unwinding->frame_pointer_rule->cfa.slot : unwinding->stack_slot;
+	return unwinding->frame_pointer_rule ? unwinding->frame_pointer_rule->cfa.slot
+					     : unwinding->stack_slot;
 }
 
 struct site *sites_find_anew(struct sites *sites, const struct process_view *view, u64 address,

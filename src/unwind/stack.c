@@ -55,7 +55,8 @@ static inline void add(struct builder *builder, u64 address)
 
 	stack_add(builder->stack, view->locator,
 		  locate_in_chain(view->locator, view->thread, view->space, builder->mode, address,
-				   builder->position++ > 0), address);
+				  builder->position++ > 0),
+		  address);
 }
 
 static enum cpu_mode mode_after(u64 mark)

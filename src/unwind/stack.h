@@ -56,7 +56,8 @@ void stack_free(struct stack *stack);
 void stack_add_inlined(struct stack *stack, struct frame frame, u64 address);
 
 /* Adds the frame at `address`, after those of the functions that are inlined there. */
-static inline void stack_add(struct stack *stack, const struct locator *locator, const struct frame *frame, u64 address)
+static inline void stack_add(struct stack *stack, const struct locator *locator,
+			     const struct frame *frame, u64 address)
 {
 	if (frame->source && locator->with_inlines) {
 		stack_add_inlined(stack, *frame, address);

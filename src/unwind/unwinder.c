@@ -85,7 +85,7 @@ static bool follow_guesses(struct unwinder *self)
 	    try_guess(self, self->view->arch->unwinding->frame_pointer_rule))
 		return true;
 	if (site->lacks_binary || self->ending == ENDS_BINARY_MISSING)
- return stop(self, ENDS_BINARY_MISSING);
+		return stop(self, ENDS_BINARY_MISSING);
 	return stop_for_want_of_rule(self);
 }
 
@@ -121,12 +121,18 @@ static bool take_shortcuts(struct unwinder *self)
 
 	while (site && site->shortcut.applies) {
 		const struct shortcut *shortcut = &site->shortcut;
-		u64 cfa = (shortcut->by_frame_pointer ? frame_pointer : stack_pointer) + (u64)(s64)shortcut->cfa;
+		u64 cfa = (shortcut->by_frame_pointer ? frame_pointer : stack_pointer) +
+			  (u64)(s64)shortcut->cfa;
 		u64 saved;
 
 		if (cfa <= stack_pointer ||
-		    !stack_copy_read(&copy, cfa + (u64)(s64)shortcut->return_address, arch->word_size, &pc) ||
-		    !stack_copy_read(&copy, cfa + (u64)(s64)(shortcut->saves_frame_pointer ? shortcut->frame_pointer : shortcut->return_address), arch->word_size, &saved))
+		    !stack_copy_read(&copy, cfa + (u64)(s64)shortcut->return_address,
+				     arch->word_size, &pc) ||
+		    !stack_copy_read(&copy,
+				     cfa + (u64)(s64)(shortcut->saves_frame_pointer
+							      ? shortcut->frame_pointer
+							      : shortcut->return_address),
+				     arch->word_size, &saved))
 			break;
 		frame_pointer = shortcut->saves_frame_pointer ? saved : frame_pointer;
 		stack_pointer = cfa;
@@ -135,7 +141,8 @@ static bool take_shortcuts(struct unwinder *self)
 		if (!site || !site->may_be_code)
 			break;
 		add_frame(self, site, pc);
-		if (!site->shortcut.applies && site->source == RULE_FROM_TABLE && site->rules[0]->outermost)
+		if (!site->shortcut.applies && site->source == RULE_FROM_TABLE &&
+		    site->rules[0]->outermost)
 			return true;
 	}
 	self->shortcuts_from = stack_pointer;
@@ -163,7 +170,8 @@ enum stack_ending unwind(struct stack *stack, const struct process_view *view,
 			self.proven = stack->frames.count;
 		if (certain && stack->frames.count == stack->limit)
 			return ENDS_UNTOLD;
-		if (self.site->shortcut.applies && before > self.shortcuts_from && take_shortcuts(&self))
+		if (self.site->shortcut.applies && before > self.shortcuts_from &&
+		    take_shortcuts(&self))
 			return ENDS_WHOLE;
 		if (!step(&self))
 			break;

@@ -84,6 +84,7 @@ struct fake_sample {
 	const struct fake_branch *branches;
 	size_t branch_count;
 	struct fake_list user_regs, intr_regs;
+	bool of_32_bit_code; /* the registers are, whatever the machine */
 	struct bytes stack, aux;
 	u64 weight, data_src, transaction, phys_addr, cgroup, data_page_size, code_page_size;
 };

@@ -115,9 +115,9 @@ static void put_branches(struct blob *out, u64 branch_type, const struct fake_sa
 	}
 }
 
-static void put_registers(struct blob *out, const struct fake *fake, struct fake_list values)
+static void put_registers(struct blob *out, bool narrow, struct fake_list values)
 {
-	u64 abi = fake->layout.word_size == 8 ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32;
+	u64 abi = !narrow ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32;
 
 	blob_u64(out, values.count ? abi : PERF_SAMPLE_REGS_ABI_NONE);
 	put_list(out, values);
@@ -164,7 +164,8 @@ static void put_sample_tail(struct blob *out, const struct fake *fake,
 	if (fields & PERF_SAMPLE_BRANCH_STACK)
 		put_branches(out, event->branch_sample_type, sample);
 	if (fields & PERF_SAMPLE_REGS_USER)
-		put_registers(out, fake, sample->user_regs);
+		put_registers(out, fake->layout.word_size == 4 || sample->of_32_bit_code,
+			      sample->user_regs);
 	if (fields & PERF_SAMPLE_STACK_USER) {
 		put_sized_bytes(out, sample->stack);
 		put_if(out, sample->stack.size, sample->stack.size);
@@ -173,7 +174,8 @@ static void put_sample_tail(struct blob *out, const struct fake *fake,
 	put_if(out, fields & PERF_SAMPLE_DATA_SRC, sample->data_src);
 	put_if(out, fields & PERF_SAMPLE_TRANSACTION, sample->transaction);
 	if (fields & PERF_SAMPLE_REGS_INTR)
-		put_registers(out, fake, sample->intr_regs);
+		put_registers(out, fake->layout.word_size == 4 || sample->of_32_bit_code,
+			      sample->intr_regs);
 	put_if(out, fields & PERF_SAMPLE_PHYS_ADDR, sample->phys_addr);
 	put_if(out, fields & PERF_SAMPLE_CGROUP, sample->cgroup);
 	put_if(out, fields & PERF_SAMPLE_DATA_PAGE_SIZE, sample->data_page_size);

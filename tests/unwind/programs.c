@@ -25,7 +25,8 @@ static void add_mapping(struct fake *fake, const char *line)
 	const char *path = at + strcspn(at, "/[\n");
 
 	FAKE_MMAP(fake, .pid = PID, .start = start, .size = end - start, .offset = offset,
-		  .path = *path == '\n' ? "//anon" : formatted("%.*s", (int)strcspn(path, "\n"), path));
+		  .path = *path == '\n' ? "//anon"
+					: formatted("%.*s", (int)strcspn(path, "\n"), path));
 }
 
 static void take(struct snapshot snapshot)
@@ -34,9 +35,13 @@ static void take(struct snapshot snapshot)
 
 	if (!strstr(OUTPUT(RUN("uname", "-m")), "x86_64"))
 		test_skip("the sampled program is written for x86");
-	if (shell(formatted("echo 'int main(void) { return 0; }' | %s -xc - && ./a.out", snapshot.compiler)).status)
+	if (shell(formatted("echo 'int main(void) { return 0; }' | %s -xc - && ./a.out",
+			    snapshot.compiler))
+		    .status)
 		test_skip(formatted("'%s' does not work here", snapshot.compiler));
-	assert_status(shell(formatted("%s -o program '%s'", snapshot.compiler, fixture("snapshot.c"))), 0);
+	assert_status(
+		shell(formatted("%s -o program '%s'", snapshot.compiler, fixture("snapshot.c"))),
+		0);
 
 	const char *line = OUTPUT(RUN("./program", snapshot.argument));
 	struct bytes stack = read_file("stack");
@@ -44,7 +49,8 @@ static void take(struct snapshot snapshot)
 	u64 registers[REGISTERS];
 
 	FAKE_EVENT(fake, .name = "cpu-clock", .user_regs = BIT(REGISTERS) - 1,
-		   .sample_type = FAKE_USUAL_FIELDS | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER);
+		   .sample_type =
+			   FAKE_USUAL_FIELDS | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER);
 	for (size_t i = 0; *line; i++, line = strchr(line, '\n') + 1) {
 		if (i < REGISTERS)
 			registers[i] = strtoull(line, NULL, 16);
@@ -71,18 +77,18 @@ static const char *whole_stack(const char *flag)
 		const char *name = strchr(line, ' ') + 1;
 		bool own = strstr(line, "/program)") || strstr(line, "(inlined)");
 
-		names = formatted("%s%s%.*s", names, *names ? " " : "", own ? (int)strcspn(name, " ") : 1,
-				  own ? name : "-");
+		names = formatted("%s%s%.*s", names, *names ? " " : "",
+				  own ? (int)strcspn(name, " ") : 1, own ? name : "-");
 		if (strstr(line, " main "))
 			break;
 	}
 	return names;
 }
 
-#define BUILD_TEST(name, compiler)                                   \
-	TEST(name)                                                   \
-	{                                                            \
-		TAKE(compiler);                                      \
+#define BUILD_TEST(name, compiler)                                    \
+	TEST(name)                                                    \
+	{                                                             \
+		TAKE(compiler);                                       \
 		assert_text(whole_stack("--no-inline"), WHOLE_GRAPH); \
 	}
 
@@ -94,7 +100,8 @@ BUILD_TEST(mold, "gcc -O2 -fuse-ld=mold")
 BUILD_TEST(no_index_of_the_table, "gcc -O2 -Wl,--no-eh-frame-hdr")
 BUILD_TEST(only_debug_frame, "gcc -O2 -g -fno-asynchronous-unwind-tables")
 BUILD_TEST(compressed_debug_frame, "gcc -O2 -g -gz -fno-asynchronous-unwind-tables")
-BUILD_TEST(no_table_but_frame_pointers, "gcc -O2 -fno-asynchronous-unwind-tables -fno-omit-frame-pointer")
+BUILD_TEST(no_table_but_frame_pointers,
+	   "gcc -O2 -fno-asynchronous-unwind-tables -fno-omit-frame-pointer")
 BUILD_TEST(a_32_bit_process_under_a_64_bit_kernel, "gcc -O2 -m32")
 
 TEST(through_a_signal_handler)
@@ -113,8 +120,9 @@ TEST(inlined_functions_are_frames_by_default)
 {
 	TAKE("gcc -O2 -g");
 	assert_text(whole_stack("-f"), "leaf inlined_step middle realigned with_alloca outer main");
-	assert_contains(OUTPUT(ANYPERF("report", "--symfs=/", "-g", "folded,callee", "--no-children")),
-			"leaf;inlined_step (inlined);middle;");
+	assert_contains(
+		OUTPUT(ANYPERF("report", "--symfs=/", "-g", "folded,callee", "--no-children")),
+		"leaf;inlined_step (inlined);middle;");
 }
 
 static unsigned long line_of(const char *code)
@@ -127,12 +135,17 @@ TEST(each_frame_has_its_line)
 	TAKE("gcc -O2 -g");
 
 	const char *frames = OUTPUT(ANYPERF("script", "--symfs=/", "-F", "ip,sym,srcline"));
-	const char *rows = OUTPUT(ANYPERF("report", "--symfs=/", "--sort", "srcline,srcfile", "-g", "none"));
+	const char *rows =
+		OUTPUT(ANYPERF("report", "--symfs=/", "--sort", "srcline,srcfile", "-g", "none"));
 
-	assert_contains(frames, formatted(" inlined_step\n  snapshot.c:%lu (inlined)\n", line_of("return leaf(")));
-	assert_contains(frames, formatted(" middle\n  snapshot.c:%lu\n", line_of("return inlined_step(")));
-	assert_contains(squeezed(rows), formatted("100.00%% 100.00%% snapshot.c:%lu snapshot.c\n", line_of("ud2")));
-	assert_contains(squeezed(rows), formatted("100.00%% 0.00%% snapshot.c:%lu ", line_of("return outer(")));
+	assert_contains(frames, formatted(" inlined_step\n  snapshot.c:%lu (inlined)\n",
+					  line_of("return leaf(")));
+	assert_contains(frames,
+			formatted(" middle\n  snapshot.c:%lu\n", line_of("return inlined_step(")));
+	assert_contains(squeezed(rows),
+			formatted("100.00%% 100.00%% snapshot.c:%lu snapshot.c\n", line_of("ud2")));
+	assert_contains(squeezed(rows),
+			formatted("100.00%% 0.00%% snapshot.c:%lu ", line_of("return outer(")));
 }
 
 static void assert_truncated(const char *stack, const char *reason)

@@ -26,7 +26,8 @@ TEST(stack_copies_of_foreign_machines_unwind)
 	for (size_t i = 0; i < COUNT_OF(targets); i++) {
 		const char *report = folded(targets[i], "dwarf.data.xz");
 
-		assert_all_begin(report, "heavy;middle;outer;main;[unknown] in libc.so.6;[truncated]");
+		assert_all_begin(report,
+				 "heavy;middle;outer;main;[unknown] in libc.so.6;[truncated]");
 		assert_contains(report, " spin (inlined);heavy;");
 	}
 }

@@ -54,7 +54,8 @@ static struct error *find_format(const struct script *script, struct formats *fo
 		TRY_ALLOC(format);
 		TRY(make_format(script, event, format));
 		if (format->stacks)
- TRY_ALLOC(format->stack_texts = ARENA_NEW(&formats->arena, struct stack_texts));
+			TRY_ALLOC(format->stack_texts =
+					  ARENA_NEW(&formats->arena, struct stack_texts));
 		TRY_ALLOC(table_set(&formats->by_event, (uintptr_t)event, format));
 	}
 	formats->last_event = event;

@@ -53,7 +53,8 @@ void print_frame(struct text *text, u32 fields, const struct frame *frame)
 		text_put(text, " (inlined)");
 }
 
-static size_t count_same_outer(const struct stack_text *last, const struct frame *frames, size_t count)
+static size_t count_same_outer(const struct stack_text *last, const struct frame *frames,
+			       size_t count)
 {
 	size_t same = 0;
 
@@ -86,11 +87,13 @@ static bool remember(struct stack_text *stack, const char *all, size_t size, siz
 	return true;
 }
 
-void print_stack(struct text *text, u32 fields, const struct visit *visit, struct stack_texts *texts)
+void print_stack(struct text *text, u32 fields, const struct visit *visit,
+		 struct stack_texts *texts)
 {
 	/* Some kernels record no chain in user space, not even the sampled address. */
 	size_t count = MAX(visit->stack.frames.count, 1), start = text->length;
-	const struct frame *frames = visit->stack.frames.count ? visit->stack.frames.items : &visit->place;
+	const struct frame *frames =
+		visit->stack.frames.count ? visit->stack.frames.items : &visit->place;
 	struct stack_text *last = &texts->by_thread[(u32)visit->record.tid % REMEMBERED_STACKS];
 	size_t same = fields & FIELD_SRCLINE ? 0 : count_same_outer(last, frames, count);
 	size_t kept = same ? last->frames.items[same - 1].text_size : 0;
@@ -101,7 +104,8 @@ void print_stack(struct text *text, u32 fields, const struct visit *visit, struc
 		return;
 	}
 	for (size_t i = 0; i < count - same; i++) {
-		last->frames.items[count - 1 - i] = (struct printed_frame){frames[i].address, frames[i].offset, frames[i].function, text->length};
+		last->frames.items[count - 1 - i] = (struct printed_frame){
+			frames[i].address, frames[i].offset, frames[i].function, text->length};
 		text_char(text, '\t');
 		print_frame(text, fields, &frames[i]);
 		text_char(text, '\n');

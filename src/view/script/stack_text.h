@@ -26,5 +26,6 @@ struct printed_frame {
 void print_function(struct text *text, const struct frame *frame, bool with_offset);
 void print_binary(struct text *text, u32 fields, const struct frame *frame);
 void print_frame(struct text *text, u32 fields, const struct frame *frame);
-void print_stack(struct text *text, u32 fields, const struct visit *visit, struct stack_texts *texts);
+void print_stack(struct text *text, u32 fields, const struct visit *visit,
+		 struct stack_texts *texts);
 void stack_texts_free(struct stack_texts *texts);
