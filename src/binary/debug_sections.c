@@ -4,15 +4,19 @@
 #include <stdio.h>
 #include <zstd.h>
 
+#include "binary/relocate.h"
+
 enum packing { PACKED_NOT, PACKED_ZLIB = ELFCOMPRESS_ZLIB, PACKED_ZSTD, PACKED_OTHERWISE };
 
 struct stored_section {
 	struct bytes bytes;
 	enum packing packing;
 	u64 plain_size;
+	const struct elf_file *file;
+	struct elf_section relocations;
 };
 
-/* A compressed section that was asked for. */
+/* A section that was asked for, and cannot be used as it is stored. */
 struct debug_section {
 	struct debug_section *next;
 	const u8 *packed; /* tells it from the others */
@@ -53,15 +57,8 @@ static struct stored_section after_compression_header(struct cursor content, siz
 }
 
 /* Before ELF had compression, GNU tools wrote .zdebug_*: "ZLIB" and a big-endian size. */
-static struct stored_section find_gnu_section(const struct elf_file *file, const char *name)
+static struct stored_section after_gnu_header(struct cursor content)
 {
-	char gnu_name[64];
-
-	(void)snprintf(gnu_name, sizeof(gnu_name), ".z%s", name + 1);
-
-	struct elf_section section = elf_section_named(file, gnu_name);
-	struct cursor content = elf_section_content(file, &section);
-
 	if (!bytes_equal(cursor_bytes(&content, 4), bytes_of("ZLIB")))
 		return (struct stored_section){0};
 	content.big_endian = true;
@@ -71,13 +68,24 @@ static struct stored_section find_gnu_section(const struct elf_file *file, const
 static struct stored_section find_section(const struct elf_file *file, const char *name)
 {
 	struct elf_section section = elf_section_named(file, name);
+	bool has_gnu_name = !section.handle;
+	struct stored_section stored;
+	char gnu_name[64];
+
+	if (has_gnu_name && snprintf(gnu_name, sizeof(gnu_name), ".z%s", name + 1) > 0)
+		section = elf_section_named(file, gnu_name);
+
 	struct cursor content = elf_section_content(file, &section);
 
-	if (!section.handle)
-		return find_gnu_section(file, name);
-	if (section.header.sh_flags & SHF_COMPRESSED)
-		return after_compression_header(content, file->word_size);
-	return rest_of(&content, PACKED_NOT, 0);
+	if (has_gnu_name)
+		stored = after_gnu_header(content);
+	else if (section.header.sh_flags & SHF_COMPRESSED)
+		stored = after_compression_header(content, file->word_size);
+	else
+		stored = rest_of(&content, PACKED_NOT, cursor_left(&content));
+	stored.file = file;
+	stored.relocations = elf_relocations_for(file, &section);
+	return stored;
 }
 
 bool elf_has_debug_section(const struct elf_file *file, const char *name)
@@ -96,21 +104,34 @@ static bool inflate_zlib(struct files *files, struct bytes packed, u8 *plain, si
 	return ok;
 }
 
-static struct bytes inflate_section(struct files *files, const struct stored_section *stored)
+static bool unpack(struct files *files, const struct stored_section *stored, u8 *plain, size_t size)
 {
 	struct bytes packed = stored->bytes;
+
+	if (stored->packing == PACKED_ZLIB)
+		return inflate_zlib(files, packed, plain, size);
+	if (stored->packing == PACKED_ZSTD)
+		return ZSTD_decompress(plain, size, packed.data, packed.size) == size;
+	return stored->packing == PACKED_NOT && memcpy(plain, packed.data, size);
+}
+
+static struct bytes make_plain(struct files *files, struct image *image,
+			       const struct stored_section *stored)
+{
 	size_t size = (size_t)stored->plain_size;
 
-	if (stored->packing == PACKED_OTHERWISE || !size ||
-	    stored->plain_size > inflation_limit(packed.size))
+	if (!size || stored->plain_size > inflation_limit(stored->bytes.size))
 		return (struct bytes){0};
 
 	u8 *plain = malloc(size);
+	bool ok = files_note_memory(files, plain) && unpack(files, stored, plain, size);
 
-	if (files_note_memory(files, plain) &&
-	    (stored->packing == PACKED_ZLIB
-		     ? inflate_zlib(files, packed, plain, size)
-		     : ZSTD_decompress(plain, size, packed.data, packed.size) == size))
+	if (ok && stored->relocations.handle) {
+		pthread_mutex_lock(&image->lock);
+		ok = elf_relocate(stored->file, &stored->relocations, plain, size);
+		pthread_mutex_unlock(&image->lock);
+	}
+	if (ok)
 		return (struct bytes){plain, size};
 	free(plain);
 	return (struct bytes){0};
@@ -140,18 +161,19 @@ struct bytes image_debug_section(struct files *files, struct image *image, const
 	if (!stored.bytes.size)
 		stored = find_section(image->file, name);
 
-	bool is_packed = stored.bytes.size && stored.packing != PACKED_NOT;
-	struct debug_section *section = is_packed ? find_or_add(image, stored.bytes.data) : NULL;
+	bool needs_copy =
+		stored.bytes.size && (stored.packing != PACKED_NOT || stored.relocations.handle);
+	struct debug_section *section = needs_copy ? find_or_add(image, stored.bytes.data) : NULL;
 
 	pthread_mutex_unlock(&image->lock);
-	if (!is_packed)
+	if (!needs_copy)
 		return stored.bytes;
 	if (!files_note_memory(files, section))
 		return (struct bytes){0};
 
 	pthread_mutex_lock(&section->lock);
 	if (!section->tried)
-		section->plain = inflate_section(files, &stored);
+		section->plain = make_plain(files, image, &stored);
 	section->tried = true;
 	pthread_mutex_unlock(&section->lock);
 	return section->plain;

@@ -38,6 +38,27 @@ struct elf_section elf_section_of_type(const struct elf_file *file, u32 type)
 	return (struct elf_section){0};
 }
 
+size_t elf_module_code_section(const struct elf_file *file)
+{
+	for (struct elf_section section = {0}; elf_next_section(file, &section);)
+		if (section.header.sh_flags & SHF_EXECINSTR)
+			return elf_ndxscn(section.handle);
+	return SHN_UNDEF;
+}
+
+bool elf_read_relocation(const struct elf_section *section, int index, GElf_Rela *result)
+{
+	Elf_Data *entries = elf_getdata(section->handle, NULL);
+	GElf_Rel plain;
+
+	if (section->header.sh_type == SHT_RELA)
+		return gelf_getrela(entries, index, result);
+	if (!gelf_getrel(entries, index, &plain))
+		return false;
+	*result = (GElf_Rela){plain.r_offset, plain.r_info, 0};
+	return true;
+}
+
 static struct cursor content_at(const struct elf_file *file, u64 offset, u64 size)
 {
 	struct cursor cursor = cursor_over(file->content, file->big_endian);

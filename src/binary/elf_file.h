@@ -42,6 +42,10 @@ struct elf_section elf_section_at(const struct elf_file *file, size_t index);
 bool elf_next_section(const struct elf_file *file, struct elf_section *section);
 struct elf_section elf_section_named(const struct elf_file *file, const char *name);
 struct elf_section elf_section_of_type(const struct elf_file *file, u32 type);
+/* The kernel lays out a module's code sections in order, so only the first has a sure place. */
+size_t elf_module_code_section(const struct elf_file *file);
+/* From a section of either kind; false past its end. */
+bool elf_read_relocation(const struct elf_section *section, int index, GElf_Rela *result);
 /* The section's bytes as they are in the file; none if it has none. */
 struct cursor elf_section_content(const struct elf_file *file, const struct elf_section *section);
 

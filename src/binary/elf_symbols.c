@@ -154,21 +154,11 @@ static bool add_entry(struct reading *reading, const struct symbol_section *from
 	return symbols_add(reading->symbols, address, size, name, rank_of(entry));
 }
 
-/* The kernel lays out a module's code sections in their order, so only the first has a sure place.
- */
-static size_t first_code_section(const struct elf_file *file)
-{
-	for (struct elf_section section = {0}; elf_next_section(file, &section);)
-		if (section.header.sh_flags & SHF_EXECINSTR)
-			return elf_ndxscn(section.handle);
-	return SHN_UNDEF;
-}
-
 static bool add_symbol_section(struct reading *reading, const struct elf_file *file, u32 type)
 {
 	struct symbol_section section = open_symbol_section(file, type);
 	bool is_module = file->header.e_type == ET_REL;
-	size_t module_code = is_module ? first_code_section(file) : SHN_UNDEF;
+	size_t module_code = is_module ? elf_module_code_section(file) : SHN_UNDEF;
 	const char *name;
 	GElf_Sym entry;
 
@@ -177,19 +167,6 @@ static bool add_symbol_section(struct reading *reading, const struct elf_file *f
 		    (!is_module || entry.st_shndx == module_code) &&
 		    !add_entry(reading, &section, &entry, name))
 			return false;
-	return true;
-}
-
-static bool read_relocation(const struct elf_section *section, int index, GElf_Rela *result)
-{
-	Elf_Data *entries = elf_getdata(section->handle, NULL);
-	GElf_Rel plain;
-
-	if (section->header.sh_type == SHT_RELA)
-		return gelf_getrela(entries, index, result);
-	if (!gelf_getrel(entries, index, &plain))
-		return false;
-	*result = (GElf_Rela){plain.r_offset, plain.r_info, 0};
 	return true;
 }
 
@@ -236,7 +213,7 @@ static bool name_stubs(struct reading *reading, const struct elf_section *reloca
 	GElf_Rela relocation;
 	GElf_Sym entry;
 
-	for (int i = 0; i < INT32_MAX && read_relocation(relocations, i, &relocation); i++) {
+	for (int i = 0; i < INT32_MAX && elf_read_relocation(relocations, i, &relocation); i++) {
 		const struct stub *stub = table_get(stubs, relocation.r_offset);
 
 		if (!stub)

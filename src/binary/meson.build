@@ -14,6 +14,7 @@ sources += files(
   'frame_rules.c',
   'frame_tables.c',
   'place.c',
+  'relocate.c',
   'search.c',
   'simpleperf.c',
   'source.c',

@@ -398,3 +398,27 @@ void search_symbols(struct binary *binary)
 	store_note_memory(search.store, !search.path.failed);
 	text_free(&search.path);
 }
+
+struct image *search_debug_image(struct binary *binary, struct source *source)
+{
+	const struct binary_state *state = binary->state;
+	enum binary_kind kind = state->identity.kind;
+
+	*source = state->source;
+	if (state->image || binary->mode != MODE_KERNEL ||
+	    (kind != BINARY_KERNEL && kind != BINARY_MODULE))
+		return state->image;
+
+	/* The names came from kallsyms. This search must leave them, and their refusal, alone. */
+	struct binary_state found = {.binaries = state->binaries, .identity = state->identity};
+	struct search search = binaries_begin_search(binary);
+
+	search.state = &found;
+	if (!try_by_build_id(&search, "elf"))
+		(void)(kind == BINARY_KERNEL ? try_installed_vmlinux(&search)
+					     : try_recorded_path(&search));
+	store_note_memory(search.store, !search.path.failed);
+	text_free(&search.path);
+	*source = found.source;
+	return found.image;
+}

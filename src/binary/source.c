@@ -6,6 +6,8 @@
 
 #include "binary/demangle.h"
 #include "binary/dwarf/dwarf.h"
+#include "binary/relocate.h"
+#include "binary/search.h"
 #include "binary/state.h"
 
 typedef const struct source_frame *_Atomic frame_slot;
@@ -30,6 +32,7 @@ struct binary_frames {
 	struct binary *binary;
 	struct binary_store *store;
 	struct dwarf *dwarf;
+	struct source source;			 /* how offsets become the addresses of `dwarf` */
 	struct unit_frames *_Atomic (*units)[2]; /* by index, and by whether they have lines */
 
 	pthread_mutex_t lock;
@@ -42,13 +45,16 @@ static const struct binary_frames no_frames;
 static struct binary_frames *create_frames(struct binary *binary)
 {
 	struct binary_store *store = binary->state->binaries->store;
-	struct image *image = binary->state->image;
+	struct source source;
+	struct image *image = search_debug_image(binary, &source);
 	struct dwarf *dwarf = image ? image_dwarf(&store->files, image) : NULL;
 	struct binary_frames *frames = dwarf ? store_alloc(store, sizeof(*frames)) : NULL;
 
 	if (!frames)
 		return NULL;
-	*frames = (struct binary_frames){binary, store, dwarf};
+	if (image->file->header.e_type == ET_REL)
+		source.shift += RELOCATED_CODE_ADDRESS;
+	*frames = (struct binary_frames){binary, store, dwarf, source};
 	frames->units = store_alloc(store, dwarf->file->units.count * sizeof(*frames->units));
 	if (!frames->units)
 		return NULL;
@@ -240,7 +246,7 @@ const struct source_frame *binary_source_at(struct binary *binary, u64 offset, b
 
 	if (unlikely(!frames))
 		frames = load_frames(binary);
-	if (!frames->dwarf || !source_address_of(&binary->state->source, offset, &address))
+	if (!frames->dwarf || !source_address_of(&frames->source, offset, &address))
 		return NULL;
 	return frame_at(frames, address, with_lines);
 }

@@ -2,6 +2,7 @@
 
 #include "binary/debug_sections.h"
 #include "binary/dwarf/companions.h"
+#include "binary/relocate.h"
 
 /* What is known about the code of one unit. */
 struct unit_code {
@@ -28,6 +29,11 @@ static struct code_bounds find_code(const struct elf_file *file)
 {
 	struct code_bounds code = {UINT64_MAX, 0};
 
+	if (file->header.e_type == ET_REL) {
+		u64 size = elf_section_at(file, elf_module_code_section(file)).header.sh_size;
+
+		return (struct code_bounds){RELOCATED_CODE_ADDRESS, RELOCATED_CODE_ADDRESS + size};
+	}
 	for (struct elf_section section = {0}; elf_next_section(file, &section);) {
 		const GElf_Shdr *header = &section.header;
 
@@ -46,7 +52,7 @@ static struct dwarf *create(struct files *files, struct image *image)
 
 	if (!holder || !elf_has_debug_section(holder, ".debug_info"))
 		holder = image->file;
-	if (!elf_has_debug_section(holder, ".debug_info") || holder->header.e_type == ET_REL)
+	if (!elf_has_debug_section(holder, ".debug_info"))
 		return NULL;
 
 	struct dwarf_file *file = dwarf_file_create(files, image, false);
