@@ -49,7 +49,7 @@ TEST(wrong_usage_gets_one_line_and_status_2)
 
 TEST(perfs_other_flags_are_refused_by_name)
 {
-	assert_complaint(ANYPERF("report", "--inline"), 2, "--inline is not supported");
+	assert_complaint(ANYPERF("report", "--gtk"), 2, "--gtk is not supported");
 	assert_complaint(ANYPERF("report", "-b"), 2, "-b (--branch-stack) is not supported");
 	assert_complaint(ANYPERF("report", "--fields=sym"), 2, "(--fields) is not supported");
 	assert_complaint(ANYPERF("script", "-s", "x.py"), 2, "(--script) is not supported");

@@ -70,3 +70,21 @@ TEST(the_processors_call_stack_replaces_the_user_chain)
 		    .chain = LIST(PERF_CONTEXT_USER, 0x1104, 0xbad));
 	assert_squeezed(frames(fake, "-f"), "10\n1104 (/no/sh)\n1200 (/no/sh)\n1300 (/no/sh)\n");
 }
+
+static const char *folded_chain_of(size_t depth)
+{
+	struct fake *fake = recording(0, 0);
+	u64 chain[1 + 127] = {PERF_CONTEXT_USER};
+
+	for (size_t i = 1; i <= depth; i++)
+		chain[i] = 0x1010;
+	FAKE_SAMPLE(fake, .pid = 10, .time = 2, .ip = 0x1010, .chain = {chain, 1 + depth});
+	fake_save(fake, "perf.data");
+	return OUTPUT(ANYPERF("report", "-g", "folded"));
+}
+
+TEST(a_chain_as_long_as_the_kernels_limit_is_truncated)
+{
+	assert_contains(folded_chain_of(127), "[truncated]");
+	assert_int_equal(count_occurrences(folded_chain_of(126), "[truncated]"), 0);
+}

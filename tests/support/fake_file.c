@@ -150,6 +150,8 @@ static void put_attr(struct blob *out, const struct fake *fake, const struct fak
 	blob_u32(&attr, event->sample_type & PERF_SAMPLE_STACK_USER ? KIB(8) : 0);
 	blob_u32(&attr, 0);
 	blob_u64(&attr, event->intr_regs);
+	blob_u32(&attr, 0);
+	blob_u16(&attr, event->max_stack);
 	blob_zeros(&attr, fake->layout.attr_size);
 	blob_bytes(out, attr.data, fake->layout.attr_size);
 }
