@@ -66,6 +66,7 @@ static struct labels parse_labels(struct parser *parser, struct c_type type)
 		parser_accept(parser, ",");
 		parser_expect(parser, "}");
 		has_ended |= name->kind == NODE_CONSTANT;
+		builder->is_partial |= value->is_doubtful;
 		if (has_ended || value->kind != NODE_CONSTANT || name->kind != NODE_STRING)
 			continue;
 
@@ -174,10 +175,27 @@ static const struct helper *find_helper(struct bytes name)
 	return NULL;
 }
 
+/* A probe's array of strings is a row of __data_loc words. NULL if the index is bad. */
+static const struct trace_field *parse_item(struct parser *parser, const struct trace_field *array)
+{
+	const struct node *index = parse_expression(parser);
+	struct trace_field *item = builder_alloc(parser->builder, sizeof(*item));
+
+	parser_expect(parser, "]");
+	if (!item || index->kind != NODE_CONSTANT || index->number >= array->size / sizeof(u32))
+		return NULL;
+	*item = *array;
+	item->size = sizeof(u32);
+	item->offset += (u32)index->number * item->size;
+	return item;
+}
+
 static const struct node *parse_bare_field(struct parser *parser)
 {
 	const struct trace_field *field = parse_field_name(parser);
 
+	if (field && parser_accept(parser, "["))
+		field = parse_item(parser, field);
 	return field ? node_content(parser->builder, field) : &unknown_node;
 }
 

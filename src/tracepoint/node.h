@@ -98,6 +98,7 @@ static inline bool node_is_memory(const struct node *node)
 struct builder {
 	struct arena *arena;
 	struct trace_target target;
+	bool is_partial; /* something that the recording lacks was needed */
 	bool out_of_memory;
 };
 

@@ -17,7 +17,6 @@ struct compiler {
 	u8 *field_uses;
 	VECTOR(struct step) steps;
 	size_t known_count, unknown_count;
-	bool is_partial;
 };
 
 static const u8 *find_text(struct bytes text, const char *wanted)
@@ -116,7 +115,7 @@ static const struct node *take_argument(struct compiler *compiler)
 	if (parser.failed || parser.lexer.token.kind != TOKEN_END)
 		node = &unknown_node;
 	mark_fields(compiler, text, node->is_doubtful ? FIELD_HIDDEN : FIELD_SHOWN);
-	compiler->is_partial |= node->is_doubtful || node->kind == NODE_CALL;
+	compiler->builder.is_partial |= node->is_doubtful || node->kind == NODE_CALL;
 	if (node->kind == NODE_UNKNOWN)
 		compiler->unknown_count++;
 	else
@@ -183,7 +182,7 @@ static void keep_steps(struct compiler *compiler, struct program *program)
 		return;
 	program->steps = memcpy(steps, compiler->steps.items, size);
 	program->step_count = compiler->steps.count;
-	program->is_partial = compiler->is_partial;
+	program->is_partial = compiler->builder.is_partial;
 }
 
 static void choose_pairs(const struct compiler *compiler, struct program *program)
