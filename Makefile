@@ -1,7 +1,7 @@
 # Short names for the everyday commands. The build itself is in meson.build.
 
 SHARED ?= ../shared
-CONFORM_GROUPS ?= report public
+CONFORM_GROUPS ?= report public script tracepoints ftrace unwind inline
 BENCH_FOLDER ?= build-bench
 DEMO = tests/fixtures/ppc64
 
@@ -47,9 +47,11 @@ lint: packages-lint build-strict/build.ninja
 format: packages-lint
 	@clang-format -i $(C_FILES)
 
-conform: packages-test all
+conform: packages-test all build-sanitize/build.ninja
 	test -e build-corpus/.whole || { $(SHARED)/corpus/unpack build-corpus && touch build-corpus/.whole; }
-	$(SHARED)/corpus/conform build/anyperf build-corpus $(CONFORM_GROUPS)
+	scripts/conform $(SHARED)/corpus/conform build/anyperf build-corpus $(CONFORM_GROUPS)
+	TRACE_FILES='$(CURDIR)/build-corpus/*/trace-graph.dat' \
+		scripts/run-tests build-sanitize tracepoint-kernels tracepoint-oracle
 
 bench: packages-build all
 	$(SHARED)/bench/make-inputs $(BENCH_FOLDER)/inputs
