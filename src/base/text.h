@@ -50,6 +50,13 @@ void text_align(struct text *text, size_t start, int width);
 void text_unsigned(struct text *text, u64 value, int width);
 void text_signed(struct text *text, s64 value, int width);
 void text_hex(struct text *text, u64 value, int width);
+
+static inline void text_address(struct text *text, u64 address)
+{
+	text_put(text, "0x");
+	text_hex(text, address, 0);
+}
+
 /* Exactly `digits` decimal digits (at most 20), with leading zeros. */
 void text_digits(struct text *text, u64 value, unsigned digits);
 /* Two hexadecimal digits a byte. */

@@ -40,8 +40,9 @@ static const struct option_spec filter[] = {
 	 "only samples in these functions", .alias = "symbol"},
 	{"time", 0, OPTION_STRING, AT(filter.time), "START,STOP",
 	 "only this span, in seconds; or 0%-10%, or 10%/2"},
-	{"filter", 0, OPTION_STRING, AT(condition), "CONDITION",
-	 "only tracepoints whose fields meet it, in the kernel's syntax"},
+	{"filter", 0, OPTION_LIST, AT(conditions), "CONDITION",
+	 "only tracepoints whose fields meet it, in the kernel's syntax;\n"
+	 "if repeated, all must hold"},
 	{"time-offset", 0, OPTION_LIST, AT(time_offsets), "FILE=SECONDS",
 	 "add this to the times in FILE; may be repeated"},
 	{"max-stack", 0, OPTION_NUMBER, AT(max_stack), "N",

@@ -11,7 +11,7 @@ struct common_arguments {
 	bool header, header_only, full_header;
 	struct search_options search;
 	struct filter_options filter;
-	const char *condition;
+	struct strings conditions;
 	enum inlining { INLINES_SHOWN, INLINES_HIDDEN } inlining;
 	struct strings time_offsets;
 	unsigned max_stack, jobs;

@@ -15,7 +15,7 @@ enum hardware_event {
 	HARDWARE_STALLED_BACKEND,
 };
 
-enum software_event { SOFTWARE_CPU_CLOCK, SOFTWARE_TASK_CLOCK };
+enum software_event { SOFTWARE_CPU_CLOCK, SOFTWARE_TASK_CLOCK, SOFTWARE_DUMMY = 9 };
 
 struct generic_name {
 	const char *name;     /* as the user types it */

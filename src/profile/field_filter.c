@@ -40,15 +40,17 @@ struct error *field_filter_check(struct field_filter *filter, const struct sessi
 		       : NULL;
 }
 
-struct error *field_filter_create(const char *text, const struct session *session,
-				  struct field_filter **result)
+struct error *field_filter_create(const char *const *texts, size_t count,
+				  const struct session *session, struct field_filter **result)
 {
 	struct field_filter *filter = calloc(1, sizeof(*filter));
 
 	TRY_ALLOC(filter);
 	pthread_mutex_init(&filter->lock, NULL);
 	*result = filter;
-	TRY(in_option(trace_filter_parse(text, &filter->parsed)));
+	TRY(in_option(trace_filter_parse(texts[0], &filter->parsed)));
+	for (size_t i = 1; i < count; i++)
+		TRY(in_option(trace_filter_narrow(filter->parsed, texts[i])));
 	return session_knows_all_events(session) ? field_filter_check(filter, session) : NULL;
 }
 

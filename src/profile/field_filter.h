@@ -6,8 +6,9 @@
 
 struct field_filter;
 
-/* A bad condition gives ERROR_USAGE. */
-MUST_CHECK struct error *field_filter_create(const char *text, const struct session *session,
+/* All `texts` must hold, and there is at least one. A bad one gives ERROR_USAGE. */
+MUST_CHECK struct error *field_filter_create(const char *const *texts, size_t count,
+					     const struct session *session,
 					     struct field_filter **result);
 void field_filter_destroy(struct field_filter *filter);
 

@@ -41,19 +41,6 @@ static bool is_whole_text(const char *spec)
 	return strcmp(spec, WHOLE_TRACE_TEXT) == 0;
 }
 
-/* The kernel's formats declare most addresses of code as plain numbers. */
-static bool holds_code_address(const char *spec)
-{
-	static const char *const names[] = {"call_site", "caller", "func",
-					    "function",	 "ip",	   "parent_ip"};
-	const char *dot = strrchr(spec, '.');
-
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		if (strcmp(dot ? dot + 1 : spec, names[i]) == 0)
-			return true;
-	return false;
-}
-
 /* The value in a form that is quick to make and to compare. */
 static void add_to_key(struct text *key, const struct trace_field *field, const char *spec,
 		       const struct visit *visit)
@@ -78,7 +65,7 @@ static bool make_value(struct field_value *result, struct names *names,
 
 	if (field)
 		value = trace_field_value(field, visit_payload(visit));
-	if (value.number && holds_code_address(spec))
+	if (value.number && trace_field_points_to_code(field))
 		symbol = visit_kernel_symbol((void *)visit, value.number);
 	if (symbol.name) {
 		value.kind = TRACE_STRING;

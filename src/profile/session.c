@@ -45,8 +45,9 @@ static struct error *open_all(struct session *session)
 	for (size_t i = 0; i < session->source_count; i++)
 		TRY(open_source(session, i));
 	TRY(time_offsets_apply(session));
-	if (options->condition)
-		TRY(field_filter_create(options->condition, session, &session->field_filter));
+	if (options->condition_count)
+		TRY(field_filter_create(options->conditions, options->condition_count, session,
+					&session->field_filter));
 	return filter_create(&options->filter, session->names, session->recordings,
 			     session->source_count, &session->filter);
 }

@@ -10,7 +10,8 @@ struct session_options {
 	size_t path_count;
 	struct search_options search;
 	struct filter_options filter;
-	const char *condition;		 /* on tracepoint fields; may be NULL */
+	const char *const *conditions; /* on tracepoint fields; all must hold */
+	size_t condition_count;
 	const char *const *time_offsets; /* each "FILE=SECONDS" */
 	size_t time_offset_count;
 	bool without_inlines;

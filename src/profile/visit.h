@@ -19,7 +19,8 @@ struct visit {
 	enum visit_state state;
 	/* Of a sample that is not excluded: */
 	struct frame place;
-	struct stack stack; /* empty unless asked for */
+	struct stack stack;		  /* empty unless asked for */
+	struct binary *unnamed_in_fields; /* set by visit_kernel_symbol(); may be NULL */
 };
 
 /* A tracepoint's fields, as recorded. */

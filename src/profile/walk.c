@@ -57,9 +57,6 @@ static struct error *make_batch(void *context, size_t slot, bool *made)
 static bool count_unnamed(struct worker *worker)
 {
 	const struct visit *visit = &worker->visit;
-
-	unnamed_begin(&worker->unnamed, 1);
-
 	bool enough = unnamed_check(&worker->unnamed, visit->place.function);
 
 	VECTOR_EACH(&visit->stack.frames, frame)
@@ -117,6 +114,8 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 		locate_source(&worker->locator, &visit->place, 0);
 	if (with_stack)
 		TRY(build_stack(walk, worker, epoch));
+	if (walk->names != NAMES_LATER)
+		unnamed_begin(&worker->unnamed, 1);
 	TRY_ALLOC(walk->names != NAMES_NOW || count_unnamed(worker));
 	return NULL;
 }
@@ -175,7 +174,11 @@ static struct error *visit_ref(const struct walker *walker, size_t worker_index,
 		TRY(place_sample(walker, worker, slot->batch.epoch));
 	if (visit->state == VISIT_EXCLUDED && !walk->with_excluded)
 		return NULL;
-	return walk->visit(walk->context, worker_index, visit, &slot->text);
+	visit->unnamed_in_fields = NULL;
+	TRY(walk->visit(walk->context, worker_index, visit, &slot->text));
+	if (unlikely(visit->unnamed_in_fields) && walk->names != NAMES_LATER)
+		TRY_ALLOC(unnamed_count(&worker->unnamed, visit->unnamed_in_fields));
+	return NULL;
 }
 
 static struct error *visit_batch(const struct walker *walker, size_t worker, struct slot *slot)

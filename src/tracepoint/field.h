@@ -66,12 +66,6 @@ struct bytes field_bytes(const struct trace_field *field, struct bytes payload);
 void field_print_pair(const struct trace_field *field, struct bytes payload, size_t start,
 		      struct text *text);
 
-static inline void text_address(struct text *text, u64 address)
-{
-	text_put(text, "0x");
-	text_hex(text, address, 0);
-}
-
 /* A damaged format can show the same bytes over and over. No real event comes near this size. */
 static inline bool is_overlong(const struct text *text, size_t start)
 {

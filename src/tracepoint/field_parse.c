@@ -61,9 +61,19 @@ static bool take_property(struct lexer *lexer, const char *name, u64 *value)
 }
 
 /* The kernel keeps many addresses in an unsigned long, so that only the name tells. */
+static bool names_kernel_code(struct bytes name)
+{
+	return word_is_among(name, "ip parent_ip call_site caller func function");
+}
+
+bool trace_field_points_to_code(const struct trace_field *field)
+{
+	return names_kernel_code(bytes_of(field->name));
+}
+
 static bool names_an_address(struct bytes name)
 {
-	return word_is_among(name, "ip call_site caller func function __probe_func") ||
+	return names_kernel_code(name) || word_is(name, "__probe_func") ||
 	       bytes_end_with(name, "_ip") || bytes_end_with(name, "addr") ||
 	       bytes_end_with(name, "address");
 }

@@ -7,6 +7,8 @@ struct trace_filter;
 
 /* Bad syntax gives ERROR_USAGE, with the place and the cause. */
 MUST_CHECK struct error *trace_filter_parse(const char *text, struct trace_filter **result);
+/* Adds a condition that must hold as well. Call it before the first binding. */
+MUST_CHECK struct error *trace_filter_narrow(struct trace_filter *filter, const char *text);
 void trace_filter_destroy(struct trace_filter *filter);
 
 /* A filter as it applies to one format. It lives as long as the filter. */

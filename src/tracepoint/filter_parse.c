@@ -10,8 +10,6 @@ struct filter_parser {
 	struct trace_filter *filter;
 	const char *text; /* the filter's own copy */
 	struct lexer lexer;
-	struct predicate **last_predicate;
-	size_t term_count;
 };
 
 static struct error *parse_either(struct filter_parser *parser,
@@ -149,15 +147,15 @@ static struct error *parse_predicate(struct filter_parser *parser,
 		return expected(parser, "'function'");
 	TRY(parse_relation(parser, predicate));
 	TRY(parse_operand(parser, predicate));
-	*parser->last_predicate = predicate;
-	parser->last_predicate = &predicate->next;
+	*parser->filter->last_predicate = predicate;
+	parser->filter->last_predicate = &predicate->next;
 	return make(parser, (struct trace_condition){CONDITION_UNBOUND, .predicate = predicate},
 		    result);
 }
 
 static struct error *parse_term(struct filter_parser *parser, const struct trace_condition **result)
 {
-	if (++parser->term_count > MAX_TERMS)
+	if (++parser->filter->term_count > MAX_TERMS)
 		return error_new(ERROR_USAGE, "the filter has more than %d terms", MAX_TERMS);
 	if (lexer_accept(&parser->lexer, "!")) {
 		TRY(parse_term(parser, result));
@@ -194,17 +192,20 @@ static struct error *parse_either(struct filter_parser *parser,
 	return make(parser, either, result);
 }
 
-static struct error *parse_filter(struct trace_filter *filter, const char *text)
+struct error *trace_filter_narrow(struct trace_filter *filter, const char *text)
 {
 	const char *copy = arena_string(&filter->arena, bytes_of(text));
 
 	TRY_ALLOC(copy);
 
-	struct filter_parser parser = {filter, copy, lexer_over(bytes_of(copy)),
-				       &filter->predicates};
+	struct filter_parser parser = {filter, copy, lexer_over(bytes_of(copy))};
+	struct trace_condition both = {CONDITION_BOTH, filter->root};
 
 	TRY(parse_either(&parser, &filter->root));
-	return parser.lexer.token.kind == TOKEN_END ? NULL : expected(&parser, "&& or ||");
+	if (parser.lexer.token.kind != TOKEN_END)
+		return expected(&parser, "&& or ||");
+	both.right = filter->root;
+	return both.left ? make(&parser, both, &filter->root) : NULL;
 }
 
 struct error *trace_filter_parse(const char *text, struct trace_filter **result)
@@ -212,8 +213,9 @@ struct error *trace_filter_parse(const char *text, struct trace_filter **result)
 	struct trace_filter *filter = calloc(1, sizeof(*filter));
 
 	TRY_ALLOC(filter);
+	filter->last_predicate = &filter->predicates;
 
-	struct error *error = parse_filter(filter, text);
+	struct error *error = trace_filter_narrow(filter, text);
 
 	if (error)
 		trace_filter_destroy(filter);

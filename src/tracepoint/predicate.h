@@ -56,4 +56,6 @@ struct trace_filter {
 	struct arena arena;
 	const struct trace_condition *root;
 	struct predicate *predicates; /* in the order of the text */
+	struct predicate **last_predicate;
+	size_t term_count;
 };

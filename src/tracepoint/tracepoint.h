@@ -55,6 +55,8 @@ struct trace_value {
 /* NULL if the format has no such field. The common_ fields count too. */
 const struct trace_field *trace_format_field(const struct trace_format *format, const char *name);
 struct trace_value trace_field_value(const struct trace_field *field, struct bytes payload);
+/* Whether its name says that it holds an address in the kernel's code. */
+bool trace_field_points_to_code(const struct trace_field *field);
 /* The value alone, escaped, as in `field=value`. */
 void trace_field_print(const struct trace_field *field, struct bytes payload, struct text *text);
 /* Each field but the common_ ones, as a typed member of the open object. */

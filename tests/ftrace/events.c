@@ -189,6 +189,19 @@ TEST(functions_and_their_graph)
 	}
 }
 
+TEST(an_address_without_a_name_is_explained)
+{
+	struct dat *dat;
+
+	EACH_LAYOUT(dat)
+	{
+		ring_enter(&dat->rings[0][0], 10, 1, OUTER, 0);
+		ring_enter(&dat->rings[0][0], 20, 1, 0x10, 1);
+		dat_write(dat);
+		assert_contains(SCRIPT("trace").err, "for 50.00% of the samples (1)");
+	}
+}
+
 /* Long enough for many chunks and blocks, and for an event that the opening scan does not reach. */
 TEST(a_long_trace)
 {

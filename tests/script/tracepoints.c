@@ -26,6 +26,18 @@ TEST(a_filter_keeps_the_events_that_the_machine_printed_so)
 	}
 }
 
+TEST(repeated_filters_must_all_hold)
+{
+	const char *text = machine_text("ppc64");
+	const char *to_workload = lines_with(text, "next_comm=work");
+	size_t expected = count_lines(lines_with(to_workload, " prev_pid=0 "));
+
+	assert_in_range(expected, 1, count_lines(to_workload) - 1);
+	assert_lines(OUTPUT(ANYPERF("script", recording("ppc64"), "--filter", "prev_pid == 0",
+				    "--filter", "next_pid < 0 || next_comm ~ \"work*\"")),
+		     expected);
+}
+
 TEST(a_mistyped_field_is_refused)
 {
 	const char *piped = fixture("ppc64/pipe-sched.data");
@@ -51,6 +63,11 @@ TEST(rows_are_told_apart_by_a_field)
 
 	assert_true(expected > 1);
 	assert_contains(squeezed(rows), formatted("%% %zu swapper/0 0\n", expected));
+}
+
+TEST(text_without_addresses_lacks_no_names)
+{
+	assert_text(ANYPERF("script", recording("ppc64")).err, "");
 }
 
 TEST(json_has_typed_fields)

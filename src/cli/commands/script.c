@@ -20,7 +20,8 @@ static struct error *view_counts(struct recording *recording, const void *contex
 
 static bool selects_samples(const struct arguments *arguments)
 {
-	return arguments->fields.count || arguments->view.json || arguments->common.condition ||
+	return arguments->fields.count || arguments->view.json ||
+	       arguments->common.conditions.count ||
 	       filter_options_select(&arguments->common.filter);
 }
 

@@ -332,9 +332,26 @@ static struct error *add_keys(struct keys *keys, const char *list, const struct 
 	return NULL;
 }
 
+/* A pipe or a trace.dat does not list its events beforehand. */
+static bool lists_only_tracepoints(const struct session *session)
+{
+	for (size_t i = 0; i < session->source_count; i++) {
+		const struct recording *recording = session->recordings[i];
+
+		if (recording->form == FORM_PIPE || recording->is_trace_dat)
+			return false;
+		VECTOR_EACH(&recording->events, event)
+			if (!(*event)->format)
+				return false;
+	}
+	return true;
+}
+
 struct error *keys_parse(struct keys *keys, const char *list, const struct session *session)
 {
 	keys->count = keys->field_count = 0;
+	if (!list && lists_only_tracepoints(session))
+		list = WHOLE_TRACE_TEXT;
 	if (!list || list[0] == '+')
 		TRY(add_keys(keys, "comm,dso,sym", session));
 	if (list)

@@ -6,12 +6,10 @@ static void print_function(struct text *text, const struct visit *visit, u64 add
 {
 	const struct name *name = visit_kernel_symbol((void *)visit, address).name;
 
-	if (name) {
+	if (name)
 		text_name(text, name);
-	} else {
-		text_put(text, "0x");
-		text_hex(text, address, 0);
-	}
+	else
+		text_address(text, address);
 }
 
 /* The kernel's mark for more than 10 microseconds, and for each further power of ten. */

@@ -1,6 +1,7 @@
 #include "view/script/script.h"
 
 #include "base/pool.h"
+#include "event/generic.h"
 #include "view/script/ftrace_text.h"
 #include "view/script/record_text.h"
 #include "view/script/sample_json.h"
@@ -132,6 +133,12 @@ static void widen(size_t *width, size_t length)
 	*width = MAX(*width, MIN(length, WIDEST_COLUMN));
 }
 
+/* perf adds this event to learn of tasks and mappings. It has no samples. */
+static bool is_dummy(const struct event *event)
+{
+	return event->attr.type == EVENT_SOFTWARE && event->attr.config == SOFTWARE_DUMMY;
+}
+
 /* Sizes the columns, and asks of the walk no more than the fields need. */
 static void plan(struct script *script, struct walk *walk)
 {
@@ -145,6 +152,8 @@ static void plan(struct script *script, struct walk *walk)
 			u32 fields = fields_of_event(&script->choice, *event, with_stacks);
 
 			widen(&script->event_width, strlen((*event)->name));
+			if (is_dummy(*event))
+				continue;
 			if (fields & (FIELD_SYM | FIELD_BRSTACKSYM | FIELD_SRCLINE))
 				walk->names = NAMES_NOW;
 			walk->lines |= fields & FIELD_SRCLINE;
