@@ -6,6 +6,7 @@
 
 /* Enough that one slow batch does not hold the others up. */
 enum { SLOTS_PER_JOB = 4 };
+enum { PREFETCHED_BYTES = 2560 };
 
 struct slot {
 	struct batch batch;
@@ -181,13 +182,26 @@ static struct error *visit_ref(const struct walker *walker, size_t worker_index,
 	return NULL;
 }
 
+/* A stack copy is too long for the processor to foresee, and has its length at its end. */
+static void prefetch_like(const struct record *last, const struct ref *next)
+{
+	if (last->kind != RECORD_SAMPLE || !(last->sample.fields & SAMPLE_STACK_USER))
+		return;
+	for (size_t at = 0; at < MIN(last->sample.user_stack.size, PREFETCHED_BYTES); at += 64)
+		__builtin_prefetch(next->bytes + at, 0, 2);
+	__builtin_prefetch(next->bytes + last->body.size, 0, 2);
+}
+
 static struct error *visit_batch(const struct walker *walker, size_t worker, struct slot *slot)
 {
 	const struct refs *refs = batch_refs(&slot->batch, &walker->workers[worker]->listed);
 
 	TRY_ALLOC(refs);
-	VECTOR_EACH(refs, ref)
+	VECTOR_EACH(refs, ref) {
+		if (walker->walk.stacks && ref != &VECTOR_LAST(refs))
+			prefetch_like(&walker->workers[worker]->visit.record, ref + 1);
 		TRY(visit_ref(walker, worker, slot, ref));
+	}
 	return NULL;
 }
 

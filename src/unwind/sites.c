@@ -61,7 +61,7 @@ static struct site *add_site(struct sites *sites, const struct process_view *vie
 	*site = key;
 	if (!keep_rules(sites, site) || !table_add(&sites->all, hash, site))
 		return NULL;
-	if (site->source == RULE_FROM_TABLE && !site->interrupted)
+	if (site->source == RULE_FROM_TABLE)
 		site->shortcut = shortcut_for(site->rules[0], view->arch->unwinding);
 	site->may_be_code = binary_may_hold_code(site->binary, site->offset);
 

@@ -1,7 +1,7 @@
 #include "unwind/unwinder.h"
 
 /* A copy has at most 64 KiB. Steps that take no stack are rare, so many of them mean a loop. */
-enum { MOST_FRAMES = 16384, MOST_STEPS_IN_PLACE = 3, PREFETCHED_BYTES = 2048 };
+enum { MOST_FRAMES = 16384, MOST_STEPS_IN_PLACE = 3 };
 
 struct unwinder {
 	struct stack *stack;
@@ -105,8 +105,8 @@ static void add_frame(struct unwinder *self, const struct site *site, u64 pc)
 
 /*
  * Goes on through plain callers, minding only the stack pointer, the frame pointer and the pc. True
- * if that arrives at the outermost frame, as it mostly does. Otherwise it leaves no trace, and the
- * frames must be taken in full, with all their registers.
+ * if that arrives at the outermost frame or the end of the copy, as it mostly does. Otherwise it
+ * leaves no trace, and the frames must be taken in full, with all their registers.
  */
 static bool take_shortcuts(struct unwinder *self)
 {
@@ -119,16 +119,22 @@ static bool take_shortcuts(struct unwinder *self)
 	u64 frame_pointer = self->state->known & BIT(slot) ? self->state->slots[slot] : 0, pc;
 	size_t start = stack->frames.count;
 
+	copy.too_short = false;
 	while (site && site->shortcut.applies) {
 		const struct shortcut *shortcut = &site->shortcut;
 		u64 cfa = (shortcut->by_frame_pointer ? frame_pointer : stack_pointer) +
 			  (u64)(s64)shortcut->cfa;
 		u64 saved;
 
-		if (cfa <= stack_pointer ||
-		    !stack_copy_read(&copy, cfa + (u64)(s64)shortcut->return_address,
-				     arch->word_size, &pc) ||
-		    !stack_copy_read(&copy,
+		if (cfa <= stack_pointer)
+			break;
+		if (!stack_copy_read(&copy, cfa + (u64)(s64)shortcut->return_address,
+				     arch->word_size, &pc)) {
+			if (copy.too_short)
+				return !stop(self, ENDS_COPY_TOO_SMALL);
+			break;
+		}
+		if (!stack_copy_read(&copy,
 				     cfa + (u64)(s64)(shortcut->saves_frame_pointer
 							      ? shortcut->frame_pointer
 							      : shortcut->return_address),
@@ -143,7 +149,7 @@ static bool take_shortcuts(struct unwinder *self)
 		add_frame(self, site, pc);
 		if (!site->shortcut.applies && site->source == RULE_FROM_TABLE &&
 		    site->rules[0]->outermost)
-			return true;
+			return !stop(self, ENDS_WHOLE);
 	}
 	self->shortcuts_from = stack_pointer;
 	stack->frames.count = start;
@@ -158,8 +164,6 @@ enum stack_ending unwind(struct stack *stack, const struct process_view *view,
 	size_t steps = 0, in_place = 0;
 	bool certain = true;
 
-	for (size_t at = 0; at < MIN(copy->bytes.size, PREFETCHED_BYTES); at += 64)
-		__builtin_prefetch(copy->bytes.data + at);
 	self.site = site_of(&self, state);
 	while (self.site) {
 		bool from_table = self.site->source == RULE_FROM_TABLE;
@@ -172,7 +176,7 @@ enum stack_ending unwind(struct stack *stack, const struct process_view *view,
 			return ENDS_UNTOLD;
 		if (self.site->shortcut.applies && before > self.shortcuts_from &&
 		    take_shortcuts(&self))
-			return ENDS_WHOLE;
+			return self.ending;
 		if (!step(&self))
 			break;
 		certain = from_table || self.site->source != RULE_NO_CODE;
