@@ -26,6 +26,25 @@ static struct error *bind_unlocked(struct field_filter *filter, const struct eve
 	return NULL;
 }
 
+static bool lacks_formats(const struct recording *recording)
+{
+	VECTOR_EACH(&recording->events, event)
+		if ((*event)->attr.type == EVENT_TRACEPOINT && !(*event)->format)
+			return true;
+	return !recording->events.count;
+}
+
+static struct error *refuse_field(const char *name, const struct session *session)
+{
+	for (size_t i = 0; i < session->source_count; i++)
+		if (lacks_formats(session->recordings[i]))
+			return error_new(ERROR_FAILED,
+					 "--filter: the field '%s' is unknown: %s lacks the "
+					 "formats of its events, as a cut or damaged file does",
+					 name, recording_label(session->recordings[i]));
+	return error_new(ERROR_USAGE, "--filter: no event has a field '%s'", name);
+}
+
 struct error *field_filter_check(struct field_filter *filter, const struct session *session)
 {
 	const struct trace_condition *condition;
@@ -36,8 +55,7 @@ struct error *field_filter_check(struct field_filter *filter, const struct sessi
 
 	const char *unknown = trace_filter_unknown_field(filter->parsed);
 
-	return unknown ? error_new(ERROR_USAGE, "--filter: no event has a field '%s'", unknown)
-		       : NULL;
+	return unknown ? refuse_field(unknown, session) : NULL;
 }
 
 struct error *field_filter_create(const char *const *texts, size_t count,

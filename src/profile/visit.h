@@ -38,6 +38,6 @@ static inline struct frame visit_locate(const struct visit *visit, u64 address)
 }
 
 /* The `find` of a struct trace_symbols whose context is a visit. */
-struct trace_symbol visit_kernel_symbol(void *visit, u64 address);
+struct trace_symbol visit_kernel_symbol(void *context, u64 address);
 /* Appends a tracepoint's text. Other samples have none. */
 void visit_print_trace(const struct visit *visit, struct text *text);

@@ -1,5 +1,6 @@
 /* Fields as data, on real recordings. What is expected is counted in their machines' own text. */
 #include "support/run.h"
+#include "support/scratch.h"
 
 static const char *machine_text(const char *target)
 {
@@ -53,6 +54,18 @@ TEST(a_mistyped_field_is_refused)
 		assert_contains(runs[i].err, "'prev_pdi'");
 		assert_text(runs[i].out, "");
 	}
+}
+
+TEST(a_cut_file_is_blamed_for_the_fields_that_it_lost)
+{
+	struct bytes file = read_file(recording("ppc64"));
+
+	write_file("cut.data", file.data, file.size / 4);
+
+	struct run run = ANYPERF("script", "cut.data", "--filter", "prev_pid == 0");
+
+	assert_status(run, 1);
+	assert_contains(run.err, "cut.data lacks the formats");
 }
 
 TEST(rows_are_told_apart_by_a_field)

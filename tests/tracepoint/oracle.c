@@ -11,6 +11,7 @@
 static size_t compared, differing, refused;
 
 /* libtraceevent leaks when it refuses a format. */
+/* NOLINTNEXTLINE(readability-identifier-naming): the sanitizer looks for this name */
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void)
 {

@@ -8,8 +8,8 @@ static struct error *check_range(const struct dat_reader *reader, u64 offset, u6
 	if (add_saturating(offset, size) <= reader->base.input.size)
 		return NULL;
 	return error_new(ERROR_DAMAGED,
-			 "cut short at offset %" PRIu64 ", before the end of the description at "
-			 "offset %" PRIu64,
+			 "cut short at offset %" PRIu64 ", before the end of a part of the "
+			 "description that begins at offset %" PRIu64,
 			 reader->base.input.size, offset);
 }
 
