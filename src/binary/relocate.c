@@ -2,18 +2,32 @@
 
 enum { DROPPED_ADDRESS = 1 }; /* 0 would end a list of ranges */
 
-/* The relocations that store a plain sum. No other kind is needed, except on RISC-V. */
-static const struct {
-	u16 machine, of_32_bits, of_64_bits;
-} absolute_types[] = {
-	{EM_386, R_386_32},
-	{EM_AARCH64, R_AARCH64_ABS32, R_AARCH64_ABS64},
-	{EM_ARM, R_ARM_ABS32},
-	{EM_MIPS, R_MIPS_32},
-	{EM_PPC, R_PPC_ADDR32},
-	{EM_PPC64, R_PPC64_ADDR32, R_PPC64_ADDR64},
-	{EM_S390, R_390_32, R_390_64},
-	{EM_X86_64, R_X86_64_32, R_X86_64_64},
+/* Debug data needs few kinds. On RISC-V, even a distance is left open, as a sum of two. */
+static const struct kind {
+	u16 machine, type;
+	u8 width;
+	int8_t sign; /* with which the value is added to what is there; 0: it replaces that */
+} kinds[] = {
+	{EM_386, R_386_32, 4},
+	{EM_AARCH64, R_AARCH64_ABS32, 4},
+	{EM_AARCH64, R_AARCH64_ABS64, 8},
+	{EM_ARM, R_ARM_ABS32, 4},
+	{EM_MIPS, R_MIPS_32, 4},
+	{EM_PPC, R_PPC_ADDR32, 4},
+	{EM_PPC64, R_PPC64_ADDR32, 4},
+	{EM_PPC64, R_PPC64_ADDR64, 8},
+	{EM_RISCV, R_RISCV_32, 4},
+	{EM_RISCV, R_RISCV_64, 8},
+	{EM_RISCV, R_RISCV_ADD16, 2, 1},
+	{EM_RISCV, R_RISCV_ADD32, 4, 1},
+	{EM_RISCV, R_RISCV_ADD64, 8, 1},
+	{EM_RISCV, R_RISCV_SUB16, 2, -1},
+	{EM_RISCV, R_RISCV_SUB32, 4, -1},
+	{EM_RISCV, R_RISCV_SUB64, 8, -1},
+	{EM_S390, R_390_32, 4},
+	{EM_S390, R_390_64, 8},
+	{EM_X86_64, R_X86_64_32, 4},
+	{EM_X86_64, R_X86_64_64, 8},
 };
 
 struct elf_section elf_relocations_for(const struct elf_file *file,
@@ -28,18 +42,12 @@ struct elf_section elf_relocations_for(const struct elf_file *file,
 	return (struct elf_section){0};
 }
 
-/* In bytes; 0 if the type is unknown. */
-static size_t width_of(const struct elf_file *file, u64 type)
+static const struct kind *kind_of(const struct elf_file *file, u64 type)
 {
-	for (size_t i = 0; type && i < COUNT_OF(absolute_types); i++) {
-		if (absolute_types[i].machine != file->header.e_machine)
-			continue;
-		if (type == absolute_types[i].of_32_bits)
-			return 4;
-		if (type == absolute_types[i].of_64_bits)
-			return 8;
-	}
-	return 0;
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		if (kinds[i].machine == file->header.e_machine && kinds[i].type == type)
+			return &kinds[i];
+	return NULL;
 }
 
 static void store_sized(u8 *at, size_t size, bool big_endian, u64 value)
@@ -54,29 +62,30 @@ bool elf_relocate(const struct elf_file *file, const struct elf_section *relocat
 	Elf_Data *symbols =
 		elf_getdata(elf_section_at(file, relocations->header.sh_link).handle, NULL);
 	size_t code = elf_module_code_section(file);
+	bool has_addends = relocations->header.sh_type == SHT_RELA;
 	GElf_Rela relocation;
 	GElf_Sym symbol;
 
 	for (int i = 0; i < INT32_MAX && elf_read_relocation(relocations, i, &relocation); i++) {
-		size_t width = width_of(file, GELF_R_TYPE(relocation.r_info));
+		const struct kind *kind = kind_of(file, GELF_R_TYPE(relocation.r_info));
 
 		if (!relocation.r_info)
 			continue;
-		if (!width || add_saturating(relocation.r_offset, width) > size ||
+		if (!kind || add_saturating(relocation.r_offset, kind->width) > size ||
 		    !gelf_getsym(symbols, (int)GELF_R_SYM(relocation.r_info), &symbol))
 			return false;
 
 		u8 *place = content + relocation.r_offset;
-		u64 value =
-			symbol.st_value + (relocations->header.sh_type == SHT_RELA
-						   ? (u64)relocation.r_addend
-						   : load_sized(place, width, file->big_endian));
+		u64 stored = load_sized(place, kind->width, file->big_endian);
+		u64 value = symbol.st_value + (has_addends ? (u64)relocation.r_addend : stored);
 
 		if (symbol.st_shndx == code)
 			value += RELOCATED_CODE_ADDRESS;
 		else if (elf_section_at(file, symbol.st_shndx).header.sh_flags & SHF_ALLOC)
 			value = DROPPED_ADDRESS;
-		store_sized(place, width, file->big_endian, value);
+		if (kind->sign)
+			value = kind->sign > 0 ? stored + value : stored - value;
+		store_sized(place, kind->width, file->big_endian, value);
 	}
 	return true;
 }

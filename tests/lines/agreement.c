@@ -49,7 +49,7 @@ static bool is_same_function(const struct source_frame *frame, const char *symbo
 	return same;
 }
 
-/* Takes the lines for one address: a function and a place for each frame, and an empty one. */
+/* Takes the lines for one address: "FUNCTION at PLACE" for each frame, and an empty one. */
 static bool is_same_chain(const struct source_frame *frame, char **answers)
 {
 	static const struct source_frame unknown;
@@ -58,10 +58,15 @@ static bool is_same_chain(const struct source_frame *frame, char **answers)
 	frame = frame ? frame : &unknown;
 	for (char *function; *(function = take_line(answers));
 	     frame = frame ? frame->outer : NULL) {
-		char *place = take_line(answers);
+		static const char between[] = " at ", before_outer[] = " (inlined by) ";
+		char *end = strstr(function, between);
 
+		REQUIRE(end);
+		*end = '\0';
+		if (bytes_start_with(bytes_of(function), before_outer))
+			function += strlen(before_outer);
 		same = same && frame && is_same_function(frame, function) &&
-		       is_same_place(frame, place);
+		       is_same_place(frame, end + strlen(between));
 	}
 	return same && !frame;
 }
@@ -102,7 +107,7 @@ static struct tally compare(const char *path, const char *reference)
 	const u64 *addresses = choose_addresses(&subject, tally.asked);
 	char *answers = formatted(
 		"%s", OUTPUT(run_command((struct command){
-			      STRINGS("llvm-symbolizer", "--no-demangle", "--obj", reference),
+			      STRINGS("llvm-symbolizer", "-p", "--no-demangle", "--obj", reference),
 			      .input = "addresses"})));
 
 	for (size_t i = 0; i < tally.asked; i++) {
@@ -138,17 +143,24 @@ static void build_and_compare(const char *command)
 static void compare_c_builds(const char *compiler, const char *const *variants)
 {
 	skip_without(compiler);
-	write_c_sample();
-	for (; *variants; variants++)
-		build_and_compare(formatted("%s -O2 -g %s sample.c sample2.c -o sample", compiler,
-					    *variants));
+	for (; *variants; variants++) {
+		print_message("%s %s\n", compiler, *variants);
+		build_c_sample(formatted("%s %s", compiler, *variants));
+		assert_agrees(scratch_path("sample"), "sample");
+	}
 }
 
 TEST(c_from_gcc)
 {
 	compare_c_builds("gcc", STRINGS("-gdwarf-2", "-gdwarf-3", "-gdwarf-4", "-gdwarf-5", "-flto",
-					"-gdwarf-4 -flto", "-gdwarf64", "-gz", "-no-pie -O0",
+					"-gdwarf-4 -flto", "-gdwarf64", "-gz", "-no-pie",
 					"-gdwarf-4 -gsplit-dwarf", "-fdebug-types-section"));
+}
+
+TEST(c_without_optimization)
+{
+	write_c_sample();
+	build_and_compare("gcc -g sample.c sample2.c -o sample");
 }
 
 TEST(c_from_clang)
@@ -181,10 +193,12 @@ TEST(cxx_from_clang)
 
 TEST(rust)
 {
-	if (RUN("rustc", "--version").status)
-		test_skip("rustc is not installed");
+	/* That of rustup cannot work without the user's home. */
+	const char *rustc = RUN("rustc", "--version").status ? "/usr/bin/rustc" : "rustc";
+
+	skip_without(rustc);
 	write_rust_sample();
-	build_and_compare("rustc -O -g sample.rs");
+	build_and_compare(formatted("%s -O -g sample.rs", rustc));
 }
 
 TEST(go)
@@ -201,6 +215,24 @@ TEST(other_byte_orders_and_word_sizes)
 			fixture(formatted("%s/sysroot/opt/workload/nofp/workload", *target));
 
 		assert_agrees(path, path);
+	}
+}
+
+TEST(modules_of_other_architectures)
+{
+	skip_without("clang");
+	skip_without("ld.lld");
+	for (const char *const *target =
+		     STRINGS("x86_64", "i686", "aarch64", "armv7", "mips", "mipsel", "powerpc",
+			     "powerpc64", "powerpc64le", "riscv64");
+	     *target; target++) {
+		for (int version = 4; version <= 5; version++) {
+			print_message("%s, DWARF %d\n", *target, version);
+			build_module(formatted("clang --target=%s-linux-gnu -gdwarf-%d", *target,
+					       version),
+				     "ld.lld");
+			assert_agrees(scratch_path("sample.ko"), "sample.ko");
+		}
 	}
 }
 

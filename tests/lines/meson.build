@@ -1,2 +1,2 @@
-tests += ['agreement']
+tests += ['agreement', 'commands', 'damage', 'storage']
 helpers += files('subject.c')

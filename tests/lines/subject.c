@@ -5,6 +5,11 @@
 
 #include "support/fake.h"
 
+static bool is_module(const struct subject *subject)
+{
+	return subject->file->header.e_type == ET_REL;
+}
+
 static void find_text(struct subject *subject, const char *path)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -17,7 +22,7 @@ static void find_text(struct subject *subject, const char *path)
 
 	subject->text = text.sh_addr;
 	subject->text_size = text.sh_size;
-	subject->bias = text.sh_offset - text.sh_addr;
+	subject->bias = is_module(subject) ? 0 : text.sh_offset - text.sh_addr;
 }
 
 struct subject subject_open(const char *symfs, const char *path)
@@ -34,7 +39,7 @@ struct subject subject_open(const char *symfs, const char *path)
 	find_text(&subject, formatted("%s/%s", symfs, path));
 
 	struct record mapping = {
-		RECORD_MMAP, MODE_USER,
+		RECORD_MMAP, is_module(&subject) ? MODE_KERNEL : MODE_USER,
 		.mmap = {.path = bytes_of(path), .build_id = subject.file->build_id}};
 
 	REQUIRE(!recording_open("empty.data", &subject.recording));
@@ -71,6 +76,21 @@ char *subject_frames(const struct subject *subject, u64 address)
 	return frames_text(binary_source_at(subject->binary, address + subject->bias, true));
 }
 
+char *frames_everywhere(const char *symfs, const char *path)
+{
+	struct subject subject = subject_open(symfs, path);
+	struct text all = {0};
+
+	for (u64 i = 0; i < subject.text_size; i++)
+		text_printf(&all, "%" PRIx64 ": %s", i, subject_frames(&subject, subject.text + i));
+	subject_close(&subject);
+
+	char *copy = formatted("%s", text_string(&all));
+
+	text_free(&all);
+	return copy;
+}
+
 u64 address_of_symbol(const char *path, const char *symbol)
 {
 	const char *line = lines_with(OUTPUT(RUN("nm", path)), formatted(" %s\n", symbol));
@@ -101,7 +121,7 @@ void write_c_sample(void)
 	write_text("sample.c", "#include \"include/sample.h\"\n"
 			       "volatile int sink;\n"
 			       "INLINE void inner(void) {\n"
-			       "	__asm__ volatile(\"marker: nop\");\n"
+			       "	__asm__ volatile(\"marker: nop; nop\");\n"
 			       "}\n"
 			       "INLINE void outer(int x) {\n"
 			       "	sink = x;\n"
@@ -113,20 +133,35 @@ void write_c_sample(void)
 			       "	return stir((struct pair){shared(count), **words});\n"
 			       "}\n");
 	write_text("sample2.c",
-		   "#include <stdlib.h>\n"
 		   "#include \"include/sample.h\"\n"
 		   "#define TIMES8(x) x x x x x x x x\n"
 		   "int unused(int x) { TIMES8(TIMES8(TIMES8(x += mix(x);))) return x; }\n"
 		   "int shared(int x) {\n"
-		   "	if (x > 1000) { mix(x); abort(); }\n"
+		   "	if (x > 1000) { mix(x); __builtin_trap(); }\n"
 		   "	return stir((struct pair){x, sink}) + mix(x);\n"
 		   "}\n");
 }
 
-char *frames_at_marker(const char *folder)
+void build_c_sample(const char *compiler)
 {
-	return formatted("inner %s/sample.c:4\nouter %s/sample.c:8\n- %s/sample.c:12\n", folder,
-			 folder, folder);
+	write_c_sample();
+	assert_status(shell(formatted("%s -O2 -g sample.c sample2.c -o sample", compiler)), 0);
+}
+
+void build_module(const char *compiler, const char *linker)
+{
+	write_c_sample();
+	assert_status(shell(formatted("%s -O2 -g -Dmain=probe -c sample2.c sample.c && "
+				      "%s -r --build-id sample2.o sample.o -o sample.ko",
+				      compiler, linker)),
+		      0);
+}
+
+char *frames_at_marker(void)
+{
+	const char *path = scratch_path("sample.c");
+
+	return formatted("inner %s:4\nouter %s:8\n- %s:12\n", path, path, path);
 }
 
 void write_cxx_sample(void)

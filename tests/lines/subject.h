@@ -23,6 +23,8 @@ void subject_close(struct subject *subject);
 /* One line for each frame: "FUNCTION FILE:LINE", where "-" is the real function or no file. */
 char *frames_text(const struct source_frame *frame);
 char *subject_frames(const struct subject *subject, u64 address);
+/* The same for each address of the .text of the file at `path` under `symfs`. */
+char *frames_everywhere(const char *symfs, const char *path);
 /* By nm, from the file at `path`. */
 u64 address_of_symbol(const char *path, const char *symbol);
 
@@ -34,5 +36,9 @@ void write_cxx_sample(void);
 void write_rust_sample(void);
 void write_go_sample(void);
 
-/* The C sample has the label `marker`, and these are its frames, given the sources' folder. */
-char *frames_at_marker(const char *folder);
+/* Make "sample" and "sample.ko" of the C sources. The compiler's name may be followed by flags. */
+void build_c_sample(const char *compiler);
+void build_module(const char *compiler, const char *linker);
+
+/* The C sample has the label `marker`, and these are its frames. */
+char *frames_at_marker(void);

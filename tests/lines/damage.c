@@ -1,0 +1,119 @@
+/* No changed byte of debug data makes the reader crash or hang. Most telling under ASan. */
+#include "lines/subject.h"
+
+enum { USUAL_ROUNDS = 100, HEADER_SIZE = 48, SECTION_LIMIT = 64 };
+
+struct victim {
+	struct bytes content;
+	GElf_Shdr sections[SECTION_LIMIT];
+	size_t section_count;
+};
+
+/* Relocations and links count as debug data too. */
+static struct victim *read_victim(const char *path)
+{
+	struct victim *victim = test_alloc(sizeof(*victim));
+
+	victim->content = read_file(path);
+
+	struct elf_file *file =
+		elf_file_in_memory((char *)victim->content.data, victim->content.size);
+
+	REQUIRE(file);
+	for (struct elf_section section = {0}; elf_next_section(file, &section);)
+		if (strstr(elf_strptr(file->elf, file->header.e_shstrndx, section.header.sh_name),
+			   "debug") &&
+		    section.header.sh_size && victim->section_count < SECTION_LIMIT)
+			victim->sections[victim->section_count++] = section.header;
+	elf_file_close(file);
+	REQUIRE(victim->section_count);
+	return victim;
+}
+
+static void change(const struct victim *victim, u8 *copy, struct random *random)
+{
+	static const u8 extremes[] = {0, 1, 0x7f, 0x80, 0xff};
+	const GElf_Shdr *section = &victim->sections[random_below(random, victim->section_count)];
+	u64 span = random_below(random, 4) ? section->sh_size : MIN(section->sh_size, HEADER_SIZE);
+	u64 offset = random_below(random, span),
+	    choice = random_below(random, 2 * COUNT_OF(extremes));
+	u64 length = random_below(random, 4) ? 1 : MIN(12, section->sh_size - offset);
+
+	memset(copy + section->sh_offset + offset,
+	       choice < COUNT_OF(extremes) ? extremes[choice] : (u8)random_next(random), length);
+}
+
+/* Asks about every address of the program, and sums up the answers. */
+static u64 digest_of(const char *program)
+{
+	struct subject subject = subject_open(".", program);
+	u64 digest = 0;
+
+	for (u64 i = 0; i < subject.text_size; i++)
+		for (const struct source_frame *frame = binary_source_at(
+			     subject.binary, subject.text + subject.bias + i, true);
+		     frame; frame = frame->outer)
+			digest += 1 + frame->line +
+				  (frame->outer ? strlen(frame->function->name->raw) : 0);
+	subject_close(&subject);
+	return digest;
+}
+
+/* Damages the file at `path`, which holds debug data of `program`. */
+static void check_survives(const char *program, const char *path)
+{
+	const struct victim *victim = read_victim(path);
+	const char *wanted = getenv("MUTATION_ROUNDS");
+	u64 rounds = wanted ? strtoull(wanted, NULL, 10) : USUAL_ROUNDS;
+	u64 intact = digest_of(program), noticed = 0;
+	u8 *copy = test_alloc(victim->content.size);
+
+	for (u64 seed = 0; seed < rounds; seed++) {
+		struct random random = {seed};
+
+		memcpy(copy, victim->content.data, victim->content.size);
+		for (u64 left = 1 + random_below(&random, 8); left; left--)
+			change(victim, copy, &random);
+		write_file(path, copy, victim->content.size);
+		noticed += digest_of(program) != intact;
+	}
+	write_file(path, victim->content.data, victim->content.size);
+	/* Otherwise the changes never reached the reader. */
+	REQUIRE(noticed);
+}
+
+TEST(programs)
+{
+	for (const char *const *flags = STRINGS("-gdwarf-4", "-gdwarf-5", "-flto", "-gz"); *flags;
+	     flags++) {
+		build_c_sample(formatted("gcc %s", *flags));
+		check_survives("/sample", "sample");
+	}
+}
+
+TEST(modules)
+{
+	build_module("gcc", "ld");
+	check_survives("/sample.ko", "sample.ko");
+}
+
+TEST(supplements)
+{
+	skip_without("dwz");
+	build_c_sample("gcc");
+	assert_status(shell("cp sample twin && dwz -r -m common sample twin"), 0);
+	check_survives("/sample", "sample");
+	check_survives("/sample", "common");
+}
+
+TEST(packages)
+{
+	skip_without("clang");
+	skip_without("llvm-dwp");
+	for (int version = 4; version <= 5; version++) {
+		build_c_sample(formatted("clang -gsplit-dwarf -gdwarf-%d", version));
+		assert_status(shell("llvm-dwp -e sample -o sample.dwp && rm *.dwo"), 0);
+		check_survives("/sample", "sample");
+		check_survives("/sample", "sample.dwp");
+	}
+}
