@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 int file_open_regular(const char *path, int flags, struct stat *status)
@@ -89,4 +90,55 @@ bool file_write(int fd, const void *data, size_t size)
 		done += (size_t)put;
 	}
 	return true;
+}
+
+bool file_copy(int to, int from, u64 size)
+{
+	for (u64 done = 0; done < size;) {
+		struct stat status;
+		struct bytes piece;
+
+		if (fstat(from, &status) < 0)
+			return false;
+		errno = ENODATA;
+		if ((u64)status.st_size < size ||
+		    !file_map(from, done, MIN(size - done, MIB(4)), &piece))
+			return false;
+
+		bool written = file_write(to, piece.data, piece.size);
+
+		file_unmap(piece);
+		if (!written)
+			return false;
+		done += piece.size;
+	}
+	return true;
+}
+
+bool file_map(int fd, u64 offset, u64 size, struct bytes *result)
+{
+	size_t lead = (size_t)(offset % (u64)getpagesize());
+
+	*result = (struct bytes){(const u8 *)"", 0};
+	if (!size)
+		return true;
+	if (size > SIZE_MAX / 2) {
+		errno = EFBIG;
+		return false;
+	}
+
+	u8 *start =
+		mmap(NULL, lead + (size_t)size, PROT_READ, MAP_PRIVATE, fd, (off_t)(offset - lead));
+
+	if (start != MAP_FAILED)
+		*result = (struct bytes){start + lead, (size_t)size};
+	return start != MAP_FAILED;
+}
+
+void file_unmap(struct bytes mapped)
+{
+	size_t lead = (uintptr_t)mapped.data % (size_t)getpagesize();
+
+	if (mapped.size)
+		munmap((void *)(mapped.data - lead), lead + mapped.size);
 }

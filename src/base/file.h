@@ -21,3 +21,8 @@ ssize_t file_read_at(int fd, void *buffer, size_t size, u64 offset);
 /* Appends the rest of the file. */
 MUST_CHECK bool file_read_all(int fd, struct text *content);
 MUST_CHECK bool file_write(int fd, const void *data, size_t size);
+/* Writes the first `size` bytes of the regular file `from`. If it has fewer, errno is ENODATA. */
+MUST_CHECK bool file_copy(int to, int from, u64 size);
+/* Maps a range for reading. It need not begin with a page, and may be empty. */
+MUST_CHECK bool file_map(int fd, u64 offset, u64 size, struct bytes *result);
+void file_unmap(struct bytes mapped);

@@ -5,6 +5,7 @@ sources += files(
   'file.c',
   'json.c',
   'names.c',
+  'new_file.c',
   'notes.c',
   'output.c',
   'pipeline.c',

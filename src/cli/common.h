@@ -7,6 +7,7 @@
 /* The first member of every command's arguments. */
 struct common_arguments {
 	struct strings operands; /* the plain arguments and those of -i, in their order */
+	const char *output;	 /* the file that a command writes; NULL or "-": standard output */
 	bool help, no_pager, verbose;
 	bool header, header_only, full_header;
 	struct search_options search;

@@ -46,6 +46,15 @@ static struct error *check_is_not_output(const char *path, const struct stat *ou
 	return NULL;
 }
 
+static struct error *check_no_input_is(const struct common_arguments *arguments,
+				       const struct stat *output)
+{
+	VECTOR_EACH(&arguments->operands, path)
+		TRY(check_is_not_output(*path, output));
+	TRY(check_is_not_output(arguments->search.kallsyms, output));
+	return check_is_not_output(arguments->search.vmlinux, output);
+}
+
 /* Supplies the default input, and refuses inputs that cannot work. */
 static struct error *settle_paths(struct common_arguments *arguments)
 {
@@ -60,14 +69,15 @@ static struct error *settle_paths(struct common_arguments *arguments)
 
 		TRY_ALLOC(VECTOR_PUSH(paths, piped ? "-" : "perf.data"));
 	}
-	VECTOR_EACH(paths, path) {
+	VECTOR_EACH(paths, path)
 		from_standard_input += is_standard_input(*path);
-		TRY(check_is_not_output(*path, &output));
-	}
 	if (from_standard_input > 1)
 		return error_new(ERROR_USAGE, "standard input can be read only once");
-	TRY(check_is_not_output(arguments->search.kallsyms, &output));
-	return check_is_not_output(arguments->search.vmlinux, &output);
+	TRY(check_no_input_is(arguments, &output));
+	if (arguments->output && !is_standard_input(arguments->output) &&
+	    stat(arguments->output, &output) == 0)
+		TRY(check_no_input_is(arguments, &output));
+	return NULL;
 }
 
 static void note_kind(const struct recording *recording, struct notes *notes)
@@ -190,6 +200,18 @@ struct error *inputs_view_together(struct common_arguments *arguments, struct co
 		session_add_notes(session, &console->notes);
 	session_close(session);
 	return error;
+}
+
+struct error *inputs_rewrite_one(struct common_arguments *arguments, struct console *console,
+				 session_view *write)
+{
+	if (arguments->operands.count > 1)
+		return error_new(ERROR_USAGE, "give one recording; the output follows -o");
+	if (!arguments->output)
+		return error_new(ERROR_USAGE, "give the file to write with -o");
+	if (is_standard_input(arguments->output) && isatty(STDOUT_FILENO))
+		return error_new(ERROR_USAGE, "a recording is not written to a terminal");
+	return inputs_view_together(arguments, console, write);
 }
 
 struct error *inputs_view_sources(struct session *session, const void *arguments,

@@ -22,6 +22,10 @@ MUST_CHECK struct error *inputs_view_each(struct common_arguments *arguments,
 MUST_CHECK struct error *inputs_view_together(struct common_arguments *arguments,
 					      struct console *console, session_view *view);
 
+/* For commands that make a new recording, `arguments->output`, out of one. */
+MUST_CHECK struct error *inputs_rewrite_one(struct common_arguments *arguments,
+					    struct console *console, session_view *write);
+
 /* For a session_view: begins the console's output, with the headers if they were asked for. */
 MUST_CHECK struct error *inputs_begin_output(struct session *session,
 					     const struct common_arguments *arguments,
