@@ -5,6 +5,14 @@
 
 #include "base/text.h"
 
+#define HOST_BIG_ENDIAN (BYTE_ORDER == BIG_ENDIAN)
+
+/* The opposite of bit_field(): a word that holds only `value`, which fits the field. */
+static inline u64 as_bit_field(u64 value, unsigned first, unsigned width, bool big_endian)
+{
+	return value << (big_endian ? 64 - first - width : first);
+}
+
 /* The low `size` bytes of `value`, at most 8. */
 static inline void store_sized(void *at, u64 value, size_t size, bool big_endian)
 {

@@ -1,73 +1,96 @@
 #include "event/attr.h"
 
 #include "base/cursor.h"
+#include "base/put.h"
 
-enum { ATTR_FIRST_SIZE = 64, AUX_ACTION_BITS = 3 };
+enum { FLAGS_OFFSET = 40, AUX_ACTION_OFFSET = 116, AUX_ACTION_BITS = 3 };
 
-/* The first `count` one-bit fields of a word, with the first declared one as bit 0. */
-static u64 declared_bits(u64 word, unsigned count, bool big_endian)
+#define NUMBER(stored_at, name)                                                             \
+	{                                                                                   \
+		stored_at, offsetof(struct attr, name), sizeof(((struct attr *)NULL)->name) \
+	}
+
+/* All but the bit-fields. */
+static const struct number {
+	u8 stored_at, member, size;
+} numbers[] = {
+	NUMBER(0, type),
+	NUMBER(4, size),
+	NUMBER(8, config),
+	NUMBER(16, sample_period),
+	NUMBER(24, sample_type),
+	NUMBER(32, read_format),
+	NUMBER(48, wakeup_events),
+	NUMBER(52, bp_type),
+	NUMBER(56, config1),
+	NUMBER(64, config2),
+	NUMBER(72, branch_sample_type),
+	NUMBER(80, sample_regs_user),
+	NUMBER(88, sample_stack_user),
+	NUMBER(92, clockid),
+	NUMBER(96, sample_regs_intr),
+	NUMBER(104, aux_watermark),
+	NUMBER(108, sample_max_stack),
+	NUMBER(112, aux_sample_size),
+	NUMBER(120, sig_data),
+	NUMBER(128, config3),
+	NUMBER(136, config4),
+};
+
+/* Between a word of `width` one-bit fields and one that has the first declared as bit 0. */
+static u64 declared_bits(u64 word, unsigned width, bool big_endian)
 {
 	u64 bits = 0;
 
-	for (unsigned i = 0; i < count; i++)
-		bits |= bit_field(word, i, 1, big_endian) << i;
+	for (unsigned i = 0; i < width; i++)
+		bits |= (word >> (big_endian ? width - 1 - i : i) & 1) << i;
 	return bits;
 }
 
-static void decode_flags(struct attr *attr, struct cursor *cursor)
-{
-	u64 word = cursor_u64(cursor);
-
-	attr->precise_ip = (u8)bit_field(word, ATTR_PRECISE_IP, 2, cursor->big_endian);
-	attr->flags = declared_bits(word, 64, cursor->big_endian) & ~((u64)3 << ATTR_PRECISE_IP);
-}
-
-static u32 decode_aux_action(struct cursor *cursor)
-{
-	u64 word = (u64)cursor_u32(cursor) << (cursor->big_endian ? 32 : 0);
-
-	return (u32)declared_bits(word, AUX_ACTION_BITS, cursor->big_endian);
-}
-
 /* The attribute alone, without what its container holds beyond the size that it states. */
-static struct cursor stated_part(struct bytes bytes, bool big_endian)
+static size_t stated_size(struct bytes bytes, bool big_endian)
 {
 	struct cursor cursor = cursor_over(bytes, big_endian);
 
 	cursor_skip(&cursor, 4);
 	u32 size = cursor_u32(&cursor);
 
-	bytes.size = MIN(bytes.size, MAX(size, (u32)ATTR_FIRST_SIZE));
-	return cursor_over(bytes, big_endian);
+	return MIN(bytes.size, MAX(size, (u32)ATTR_FIRST_SIZE));
 }
 
 void attr_decode(struct attr *attr, struct bytes bytes, bool big_endian)
 {
-	/* A short attribute runs the cursor dry, which gives the zeros that its tail stands for. */
-	struct cursor cursor = stated_part(bytes, big_endian);
+	u8 stored[ATTR_KNOWN_SIZE] = {0};
+	size_t size = stated_size(bytes, big_endian);
 
-	attr->type = cursor_u32(&cursor);
-	attr->size = cursor_u32(&cursor);
-	attr->config = cursor_u64(&cursor);
-	attr->sample_period = cursor_u64(&cursor);
-	attr->sample_type = cursor_u64(&cursor);
-	attr->read_format = cursor_u64(&cursor);
-	decode_flags(attr, &cursor);
-	attr->wakeup_events = cursor_u32(&cursor);
-	attr->bp_type = cursor_u32(&cursor);
-	attr->config1 = cursor_u64(&cursor);
-	attr->config2 = cursor_u64(&cursor);
-	attr->branch_sample_type = cursor_u64(&cursor);
-	attr->sample_regs_user = cursor_u64(&cursor);
-	attr->sample_stack_user = cursor_u32(&cursor);
-	attr->clockid = (s32)cursor_u32(&cursor);
-	attr->sample_regs_intr = cursor_u64(&cursor);
-	attr->aux_watermark = cursor_u32(&cursor);
-	attr->sample_max_stack = cursor_u16(&cursor);
-	cursor_skip(&cursor, 2);
-	attr->aux_sample_size = cursor_u32(&cursor);
-	attr->aux_action = decode_aux_action(&cursor);
-	attr->sig_data = cursor_u64(&cursor);
-	attr->config3 = cursor_u64(&cursor);
-	attr->config4 = cursor_u64(&cursor);
+	if (size)
+		memcpy(stored, bytes.data, MIN(size, sizeof(stored)));
+	for (const struct number *field = numbers; field < numbers + COUNT_OF(numbers); field++)
+		store_sized((u8 *)attr + field->member,
+			    load_sized(stored + field->stored_at, field->size, big_endian),
+			    field->size, HOST_BIG_ENDIAN);
+
+	u64 flags = load_u64(stored + FLAGS_OFFSET, big_endian);
+	u32 aux_action = load_u32(stored + AUX_ACTION_OFFSET, big_endian);
+
+	attr->precise_ip = (u8)bit_field(flags, ATTR_PRECISE_IP, 2, big_endian);
+	attr->flags = declared_bits(flags, 64, big_endian) & ~((u64)3 << ATTR_PRECISE_IP);
+	attr->aux_action = (u32)(declared_bits(aux_action, 32, big_endian) % BIT(AUX_ACTION_BITS));
+}
+
+void attr_encode(const struct attr *attr, u8 *bytes, bool big_endian)
+{
+	u8 stored[ATTR_KNOWN_SIZE] = {0};
+	u64 flags = declared_bits(attr->flags, 64, big_endian) |
+		    as_bit_field(attr->precise_ip, ATTR_PRECISE_IP, 2, big_endian);
+
+	for (const struct number *field = numbers; field < numbers + COUNT_OF(numbers); field++)
+		store_sized(
+			stored + field->stored_at,
+			load_sized((const u8 *)attr + field->member, field->size, HOST_BIG_ENDIAN),
+			field->size, big_endian);
+	store_sized(stored + FLAGS_OFFSET, flags, 8, big_endian);
+	store_sized(stored + AUX_ACTION_OFFSET, declared_bits(attr->aux_action, 32, big_endian), 4,
+		    big_endian);
+	memcpy(bytes, stored, attr->size);
 }

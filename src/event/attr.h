@@ -103,6 +103,8 @@ enum attr_flag {
 	ATTR_DEFER_OUTPUT,
 };
 
+enum { ATTR_FIRST_SIZE = 64, ATTR_KNOWN_SIZE = 144 };
+
 /* Fields beyond the recorded size are zero. */
 struct attr {
 	u32 type;
@@ -131,3 +133,5 @@ static inline bool attr_has(const struct attr *attr, enum attr_flag flag)
 
 /* Decodes a recorded attribute of any size; a tail that we do not know is skipped. */
 void attr_decode(struct attr *attr, struct bytes bytes, bool big_endian);
+/* Fills `attr->size` bytes, which are at most ATTR_KNOWN_SIZE. */
+void attr_encode(const struct attr *attr, u8 *bytes, bool big_endian);

@@ -14,9 +14,11 @@ sources += files(
   'perf/link.c',
   'perf/metadata.c',
   'perf/perf_data.c',
+  'perf/rewrite.c',
   'perf/sample.c',
   'perf/scan.c',
   'perf/types.c',
+  'perf/writer.c',
   'tracing/header.c',
 )
 subdir('describe')

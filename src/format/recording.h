@@ -9,6 +9,7 @@
 #include "base/notes.h"
 #include "base/vector.h"
 #include "event/attr.h"
+#include "format/perf/types.h"
 #include "format/record.h"
 #include "tracepoint/tracepoint.h"
 
@@ -56,7 +57,7 @@ struct recorded_build_id {
 
 enum recording_form { FORM_FILE, FORM_PIPE, FORM_DIRECTORY };
 
-enum { FEATURE_LIMIT = 256, COUNTED_RECORD_TYPES = 128 };
+enum { COUNTED_RECORD_TYPES = 128 };
 
 /* What reading the records has found. Look only when the reading is over. */
 struct recording_totals {

@@ -79,5 +79,14 @@ enum {
 
 enum { PERF_HEADER_SIZE = 8 };
 
+/* The file around the records. */
+enum { FILE_HEADER_SIZE = 104, SECTION_SIZE = 16, FEATURE_LIMIT = 256 };
+
+/*
+ * Follows the file's header if the recording machine's byte order, which its stack copies and
+ * binaries keep, is not the file's. perf steps over it.
+ */
+#define FOREIGN_MEMORY_TAG "anyperf: swapped"
+
 /* The name without "PERF_RECORD_", such as "MMAP2"; NULL for a type that perf does not have. */
 const char *perf_record_name(u32 type);
