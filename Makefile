@@ -50,6 +50,7 @@ format: packages-lint
 conform: packages-test all build-sanitize/build.ninja
 	test -e build-corpus/.whole || { $(SHARED)/corpus/unpack build-corpus && touch build-corpus/.whole; }
 	scripts/conform $(SHARED)/corpus/conform build/anyperf build-corpus $(CONFORM_GROUPS)
+	scripts/check-convert build/anyperf build-corpus perf
 	TRACE_FILES='$(CURDIR)/build-corpus/*/trace-graph.dat' \
 		scripts/run-tests build-sanitize tracepoint-kernels tracepoint-oracle
 

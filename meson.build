@@ -55,6 +55,7 @@ subdir('src/binary')
 subdir('src/machine')
 subdir('src/unwind')
 subdir('src/profile')
+subdir('src/files')
 subdir('src/view')
 
 libanyperf = declare_dependency(

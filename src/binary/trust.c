@@ -198,7 +198,7 @@ static bool could_have_run(const struct search *search, const struct elf_file *f
 {
 	const struct arch *arch = search->recording->arch;
 
-	if (file->big_endian != search->recording->big_endian)
+	if (file->big_endian != recording_machine_is_big_endian(search->recording))
 		return false;
 	/* x32 and n32 programs have their kernel's machine, with another word size. */
 	return !arch || file->header.e_machine == arch->elf_machine ||

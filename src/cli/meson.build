@@ -1,5 +1,6 @@
 cli_sources = files(
   'commands/buildid_list.c',
+  'commands/convert.c',
   'commands/evlist.c',
   'commands/help.c',
   'commands/info.c',

@@ -69,6 +69,11 @@ struct sample {
 #define CONTEXT_GUEST_USER ((u64)-2560)
 #define CONTEXT_LOWEST ((u64)-4095)
 
+static inline bool chain_is_deferred(const struct words *chain)
+{
+	return chain->count >= 2 && words_at(chain, chain->count - 2) == CONTEXT_USER_DEFERRED;
+}
+
 struct mmap_record {
 	s32 pid, tid;
 	u64 start, length, file_offset;

@@ -28,6 +28,17 @@ struct event {
 	u64 lost_samples;
 };
 
+/*
+ * The kernel left the user's part out of these chains, so any that is there was unwound from a
+ * stack copy that is gone. It is sound, and its addresses lie in the calls and not after them.
+ */
+static inline bool event_has_unwound_chains(const struct event *event)
+{
+	return attr_has(&event->attr, ATTR_EXCLUDE_CALLCHAIN_USER) &&
+	       !attr_has(&event->attr, ATTR_DEFER_CALLCHAIN) &&
+	       !(event->attr.sample_type & SAMPLE_STACK_USER);
+}
+
 /* The name of an event for which the recording stores none. */
 void event_make_name(struct text *name, const struct event *event);
 
@@ -77,6 +88,7 @@ struct recording {
 	bool is_trace_dat;	 /* and not a perf.data */
 	const char *compression; /* of the whole file, such as "gzip"; may be NULL */
 	bool big_endian;
+	bool foreign_memory;	 /* see recording_machine_is_big_endian() */
 	u8 word_size;		 /* 4 or 8; 0 if nothing tells */
 	const struct arch *arch; /* NULL if unknown */
 	struct host host;
@@ -100,6 +112,12 @@ struct recording {
 	struct arena arena;    /* owns the strings and sections above */
 	struct reader *reader; /* the format's own state */
 };
+
+/* Binaries and stack copies keep the machine's byte order when a recording is converted. */
+static inline bool recording_machine_is_big_endian(const struct recording *recording)
+{
+	return recording->big_endian != recording->foreign_memory;
+}
 
 /* Opens a file, a directory or, for "-", standard input, and reads its description. */
 MUST_CHECK struct error *recording_open(const char *path, struct recording **result);

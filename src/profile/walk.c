@@ -69,9 +69,12 @@ static struct error *build_stack(const struct walk *walk, struct worker *worker,
 {
 	struct visit *visit = &worker->visit;
 	const struct record *record = &visit->record;
-	struct stack_request request = {record, visit->thread, visit->thread,
+	struct stack_request request = {record,
+					visit->thread,
+					visit->thread,
 					visit->source->recording->arch,
-					walk->max_stack ? walk->max_stack : SIZE_MAX};
+					walk->max_stack ? walk->max_stack : SIZE_MAX,
+					recording_machine_is_big_endian(visit->source->recording)};
 	struct thread returning;
 
 	if (record->sample.fields & SAMPLE_CALLCHAIN && record->sample.deferred_chain.count &&

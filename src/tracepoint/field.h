@@ -24,6 +24,7 @@ struct trace_field {
 	enum field_place place;
 	enum trace_value_kind kind;
 	struct c_type type; /* of the number, or of each item */
+	u8 swapped_size;    /* of the items that a change of byte order reverses */
 	bool big_endian;
 	bool is_common;
 	bool points_to_text;

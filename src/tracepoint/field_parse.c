@@ -142,6 +142,8 @@ static struct bytes parse_field(struct trace_field *field, struct bytes line,
 	if (take_property(&lexer, "signed", &is_signed))
 		field->type.is_signed = is_signed;
 	classify(field, &declaration, target);
+	field->swapped_size = bytes_start_with(declaration.type, "cpumask_t") ? target.long_size
+									      : field->type.size;
 	return declaration.name;
 }
 
@@ -154,6 +156,23 @@ static bool take_field_line(struct bytes *rest, struct bytes *line)
 		struct lexer lexer = lexer_over(take_until(line, ':'));
 
 		if (lexer_accept(&lexer, "field"))
+			return true;
+	}
+	return false;
+}
+
+/* Whether the format prints a number from its bytes, as it does those in network order. */
+static bool is_used_as_bytes(struct bytes text, struct bytes name)
+{
+	static const char use[] = "REC->";
+
+	for (const u8 *at; (at = memmem(text.data, text.size, use, strlen(use)));) {
+		struct bytes before = bytes_before(text, (u64)(at - text.data));
+
+		text = bytes_from(text, before.size + strlen(use));
+		if ((bytes_end_with(before, " &") || bytes_end_with(before, "ntohs(") ||
+		     bytes_end_with(before, "ntohl(") || bytes_end_with(before, "_to_cpu(")) &&
+		    bytes_equal(lexer_over(text).token.text, name))
 			return true;
 	}
 	return false;
@@ -179,6 +198,8 @@ bool fields_parse(struct trace_fields *fields, struct bytes text, struct trace_t
 		field->name = arena_string(arena, name);
 		if (!field->name)
 			return false;
+		if (is_used_as_bytes(text, name))
+			field->swapped_size = 1;
 		fields->count++;
 	}
 	return true;

@@ -135,6 +135,11 @@ static void print_socket(const struct conversion *conversion, struct bytes memor
 	     scope = has_option(conversion, 's');
 	u16 family = memory.size >= INET_SIZE ? load_u16(memory.data, big_endian) : 0;
 
+	/* A converted recording has swapped the payload's numbers, but not its bytes. */
+	if (family > UINT8_MAX) {
+		big_endian = !big_endian;
+		family = load_u16(memory.data, big_endian);
+	}
 	if (family == INET) {
 		print_ipv4_as_asked(conversion, memory.data + 4, big_endian, text);
 	} else if (family == INET6 && memory.size >= INET6_SIZE) {

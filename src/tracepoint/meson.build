@@ -17,4 +17,5 @@ sources += files(
   'node.c',
   'print.c',
   'program.c',
+  'swap.c',
 )

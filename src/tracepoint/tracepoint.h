@@ -62,6 +62,13 @@ void trace_field_print(const struct trace_field *field, struct bytes payload, st
 /* Each field but the common_ ones, as a typed member of the open object. */
 void trace_format_json(const struct trace_format *format, struct bytes payload, struct json *json);
 
+/*
+ * Reverses the bytes of each number of `payload` in `swapped`, which is a copy of it. False when
+ * memory runs out.
+ */
+MUST_CHECK bool trace_format_swap(const struct trace_format *format, struct bytes payload,
+				  u8 *swapped);
+
 /* Text. */
 
 struct trace_symbol {

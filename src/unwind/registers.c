@@ -12,7 +12,7 @@ bool sample_register(const struct registers *registers, unsigned bit, u64 *value
 }
 
 bool frame_state_from_sample(struct frame_state *state, struct stack_copy *copy,
-			     const struct arch *arch, const struct sample *sample)
+			     const struct arch *arch, const struct sample *sample, bool big_endian)
 {
 	const struct registers *registers = &sample->user_registers;
 	const struct unwinding *unwinding = arch->unwinding;
@@ -36,7 +36,7 @@ bool frame_state_from_sample(struct frame_state *state, struct stack_copy *copy,
 	state->pc &= word_mask;
 	state->interrupted = true;
 	*copy = (struct stack_copy){arch, sample->user_stack, state->slots[unwinding->stack_slot],
-				    registers->values.big_endian, word_mask};
+				    big_endian, word_mask};
 	return true;
 }
 

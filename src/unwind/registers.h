@@ -24,7 +24,7 @@ struct stack_copy {
 bool sample_register(const struct registers *registers, unsigned bit, u64 *value);
 /* False if the sample lacks the pc or the stack pointer. */
 bool frame_state_from_sample(struct frame_state *state, struct stack_copy *copy,
-			     const struct arch *arch, const struct sample *sample);
+			     const struct arch *arch, const struct sample *sample, bool big_endian);
 
 static inline bool stack_copy_read(struct stack_copy *copy, u64 address, size_t size, u64 *value)
 {

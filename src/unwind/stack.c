@@ -15,6 +15,8 @@ struct builder {
 	size_t position; /* of the next address, since the mode began */
 	size_t addresses;
 	bool has_user_frames;
+	bool at_calls; /* the addresses are not return addresses */
+	bool big_endian;
 	struct mending mending;
 };
 
@@ -41,6 +43,7 @@ static void enter(struct builder *builder, enum cpu_mode mode, u64 first_address
 
 	builder->mode = mode;
 	builder->position = 0;
+	builder->at_calls = mode == MODE_USER && event_has_unwound_chains(builder->record->event);
 	builder->mending = (struct mending){0};
 	builder->view.space = thread_space(thread, mode);
 	if (mode == MODE_USER && builder->record->mode == MODE_KERNEL && thread->before_exec &&
@@ -55,7 +58,7 @@ static inline void add(struct builder *builder, u64 address)
 
 	stack_add(builder->stack, view->locator,
 		  locate_in_chain(view->locator, view->thread, view->space, builder->mode, address,
-				  builder->position++ > 0),
+				  builder->position++ > 0 && !builder->at_calls),
 		  address);
 }
 
@@ -85,7 +88,7 @@ static bool needs_mending(const struct builder *builder)
 	const struct arch *arch = builder->view.arch;
 
 	return arch && arch->unwinding && arch->unwinding->chain_quirk != CHAIN_RIGHT &&
-	       !(builder->record->sample.fields & SAMPLE_STACK_USER);
+	       !(builder->record->sample.fields & SAMPLE_STACK_USER) && !builder->at_calls;
 }
 
 /* `next` is the address that follows in the chain, or 0. */
@@ -168,7 +171,8 @@ static void add_recorded_frames(struct builder *builder)
 		builder->view.thread = builder->returning;
 		enter(builder, MODE_USER, words_at(&sample->deferred_chain, 0));
 		add_chain(builder, &sample->deferred_chain, false);
-	} else if (builder->addresses == (limit ? limit : USUAL_CHAIN_LIMIT)) {
+	} else if (builder->addresses == (limit ? limit : USUAL_CHAIN_LIMIT) &&
+		   !builder->at_calls) {
 		builder->stack->ending = ENDS_CHAIN_LIMIT;
 	}
 }
@@ -201,7 +205,8 @@ static enum stack_ending add_unwound_frames(struct builder *builder)
 		arch = arch_of_programs(builder->view.thread->user, 6);
 	if (arch && arch->compat && sample->user_registers.abi == REGISTERS_OF_32_BIT_CODE)
 		arch = arch->compat;
-	if (!arch || !arch->unwinding || !frame_state_from_sample(&state, &copy, arch, sample))
+	if (!arch || !arch->unwinding ||
+	    !frame_state_from_sample(&state, &copy, arch, sample, builder->big_endian))
 		return arch ? ENDS_NO_TABLE : ENDS_BINARY_MISSING;
 	builder->view.arch = arch;
 	enter(builder, MODE_USER, state.pc);
@@ -214,11 +219,9 @@ struct error *stack_build(struct stack *stack, struct locator *locator,
 	const struct record *record = request->record;
 	const struct thread *thread = request->thread;
 	struct builder builder = {
-		stack,
-		{locator, thread, thread_space(thread, record->mode), request->arch},
-		record,
-		request->returning,
-		record->mode};
+		stack,	      {locator, thread, thread_space(thread, record->mode), request->arch},
+		record,	      request->returning,
+		record->mode, .big_endian = request->big_endian};
 	u64 fields = record->sample.fields;
 
 	stack->frames.count = 0;

@@ -44,6 +44,7 @@ struct stack_request {
 		*returning; /* the same when a deferred chain was taken: exec may lie between */
 	const struct arch *arch; /* may be NULL */
 	size_t limit;		 /* the innermost so many frames are kept */
+	bool big_endian;	 /* of stack copies */
 };
 
 /* A sample may have no frames. */

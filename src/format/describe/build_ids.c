@@ -3,7 +3,6 @@
 #include "format/perf/types.h"
 
 enum {
-	MISC_BUILD_ID_HAS_SIZE = 1 << 15,
 	ID_FIELD_SIZE = 24, /* 20 bytes, then the size and padding */
 	HOST_PID = -1,
 	GUEST_PID = 0,

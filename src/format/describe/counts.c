@@ -5,7 +5,6 @@
 #include "format/perf/types.h"
 
 enum { TERM_AGGREGATION, TERM_INTERVAL, TERM_SCALE, TERM_CACHE_LEVEL };
-enum { CPU_MAP_LIST, CPU_MAP_MASK, CPU_MAP_RANGE };
 enum { ROUND_INTERVAL };
 enum { COMM_SIZE = 16 };
 

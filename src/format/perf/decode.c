@@ -264,6 +264,8 @@ bool decode_ref(const struct ref *ref, struct record *record)
 	if (unlikely(link) && record->kind == RECORD_SAMPLE) {
 		record->sample.deferred_chain = link->deferred_chain;
 		record->sample.deferred_order = link->deferred_order;
+		if (link->counters.data)
+			record->sample.counters = link->counters;
 		if (link->event) {
 			record->event = link->event;
 			record->sample.period = link->period;

@@ -82,6 +82,17 @@ static struct error *read_file_header(struct perf_reader *reader, u64 size, stru
 	return NULL;
 }
 
+static struct error *read_memory_tag(struct perf_reader *reader)
+{
+	struct section place = {FILE_HEADER_SIZE, strlen(FOREIGN_MEMORY_TAG)};
+	struct bytes tag = {0};
+
+	if (in_file(reader, place))
+		TRY(load(reader, place, &tag));
+	reader->base.recording->foreign_memory = bytes_start_with(tag, FOREIGN_MEMORY_TAG);
+	return NULL;
+}
+
 static struct error *read_attr(struct perf_reader *reader, struct cursor entry, u64 *ids_budget)
 {
 	struct bytes attr = cursor_bytes(&entry, cursor_left(&entry) - SECTION_SIZE), ids = {0};
@@ -187,6 +198,7 @@ static struct error *read_sections(struct perf_reader *reader, u64 header_size)
 
 	TRY(input_make_seekable(input));
 	TRY(read_file_header(reader, header_size, &header));
+	TRY(read_memory_tag(reader));
 	TRY(read_attrs(reader, &header));
 	TRY(read_event_types(reader, header.event_types));
 	TRY(read_features(reader, &header, &announced, &found));

@@ -3,6 +3,7 @@
  * member that has counted since the last reading. One whose user stack was deferred gets it from
  * a record that the kernel writes when the thread returns to user space.
  */
+#include "base/put.h"
 #include "format/perf/private.h"
 #include "format/perf/sample.h"
 
@@ -31,7 +32,7 @@ static bool awaits_chain(const struct record *record, u64 *key)
 	const struct words *chain = &record->sample.chain;
 
 	if (record->kind != RECORD_SAMPLE || !(record->sample.fields & SAMPLE_CALLCHAIN) ||
-	    chain->count < 2 || words_at(chain, chain->count - 2) != CONTEXT_USER_DEFERRED)
+	    !chain_is_deferred(chain))
 		return false;
 	*key = chain_key(record->tid, words_at(chain, chain->count - 1));
 	return true;
@@ -146,6 +147,51 @@ static struct last_value *last_value_of(struct perf_reader *reader, const struct
 	return last && table_add(&reader->counters, hash, last) ? last : NULL;
 }
 
+/* How far the counter has come since its last reading. */
+static bool take_reading(struct perf_reader *reader, const struct record *record,
+			 struct counter counter, u64 *period)
+{
+	struct last_value *last = last_value_of(reader, record, counter.id);
+
+	if (!last)
+		return false;
+	/* A value below the last is that of a new thread with an old number. */
+	*period = counter.value - (counter.value >= last->value ? last->value : 0);
+	last->value = counter.value;
+	return true;
+}
+
+static u64 *sum_of(struct perf_reader *reader, u64 id)
+{
+	u64 *sum = table_get(&reader->counter_sums, id);
+
+	if (sum)
+		return sum;
+	sum = ARENA_NEW(&reader->counter_arena, u64);
+	return sum && table_set(&reader->counter_sums, id, sum) ? sum : NULL;
+}
+
+/* Gives the sample's counters with the values that they have reached over all threads. */
+static bool sum_counters(struct perf_reader *reader, const struct record *record,
+			 struct words *result, struct arena *arena)
+{
+	*result = record->sample.counters;
+
+	u8 *words = arena_copy(arena, result->data, 8 * result->count);
+
+	for (size_t i = 0; words && i < sample_counter_count(record); i++) {
+		struct counter counter = sample_counter(record, i);
+		u64 period, *sum = sum_of(reader, counter.id);
+
+		if (!sum || !take_reading(reader, record, counter, &period))
+			return false;
+		*sum += period;
+		store_sized(words + 8 * counter.place, *sum, 8, result->big_endian);
+	}
+	result->data = words;
+	return words;
+}
+
 static bool add_linked(struct refs *refs, struct ref ref, const struct link *link,
 		       struct arena *arena)
 {
@@ -163,14 +209,8 @@ static bool add_members(struct perf_reader *reader, const struct ref *ref,
 		link.event = layout_event_by_id(ref->extent->layout, counter.id);
 		if (!link.event)
 			continue;
-
-		struct last_value *last = last_value_of(reader, record, counter.id);
-
-		if (!last)
+		if (!take_reading(reader, record, counter, &link.period))
 			return false;
-		/* A value below the last is that of a new thread with an old number. */
-		link.period = counter.value - (counter.value >= last->value ? last->value : 0);
-		last->value = counter.value;
 		if (link.period && !add_linked(refs, *ref, &link, arena))
 			return false;
 	}
@@ -203,8 +243,12 @@ bool link_record(struct reader *base, const struct ref *ref, struct refs *refs, 
 		if (!link.deferred_chain.data)
 			return false;
 	}
-	if (sample_counter_count(&record))
-		return add_members(reader, ref, &record, link, refs, arena);
+	if (sample_counter_count(&record)) {
+		if (!reader->sums_counters)
+			return add_members(reader, ref, &record, link, refs, arena);
+		if (!sum_counters(reader, &record, &link.counters, arena))
+			return false;
+	}
 	return add_linked(refs, *ref, &link, arena);
 }
 
@@ -217,5 +261,6 @@ void link_free(struct perf_reader *reader)
 	table_free(&reader->deferred_chains);
 	VECTOR_FREE(&reader->awaited_chains);
 	table_free(&reader->counters);
+	table_free(&reader->counter_sums);
 	arena_free(&reader->counter_arena);
 }

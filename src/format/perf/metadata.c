@@ -3,7 +3,6 @@
 #include "format/perf/private.h"
 
 enum { SMALLEST_ATTR = 64 };
-enum { UPDATE_UNIT, UPDATE_SCALE, UPDATE_NAME };
 
 static struct error *take_attr(struct perf_reader *reader, struct cursor body)
 {

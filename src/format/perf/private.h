@@ -66,6 +66,8 @@ struct perf_reader {
 	u64 dropped_samples, closing_lost_samples;
 	struct table counters; /* the last value of each that samples have read */
 	struct arena counter_arena;
+	bool sums_counters; /* see rewrite_prepare_stream() */
+	struct table counter_sums;
 	struct table deferred_chains;
 	VECTOR(u64) awaited_chains;
 	bool defers_chains;
@@ -112,6 +114,7 @@ bool decode_ref(const struct ref *ref, struct record *record);
 struct link {
 	const struct event *event; /* if set, the sample counts `period` for this group member */
 	u64 period;
+	struct words counters; /* if it has data, it replaces the sample's */
 	struct words deferred_chain;
 	u64 deferred_order;
 };

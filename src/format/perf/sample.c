@@ -57,7 +57,7 @@ struct counter sample_counter(const struct record *record, size_t index)
 
 	size_t member = after_times + index * member_words(format);
 
-	return (struct counter){words_at(words, member + 1), words_at(words, member)};
+	return (struct counter){words_at(words, member + 1), words_at(words, member), member};
 }
 
 static struct words cursor_branches(struct cursor *body, u64 branch_type)

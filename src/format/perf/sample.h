@@ -9,6 +9,7 @@ void sample_decode(struct cursor *body, struct record *record);
 /* The counters that a sample has read: one, or all of its group. */
 struct counter {
 	u64 id, value;
+	size_t place; /* of the value among the sample's `counters` */
 };
 
 size_t sample_counter_count(const struct record *record);

@@ -75,9 +75,14 @@ enum {
 	MISC_SWITCH_PREEMPTED = 1 << 14,
 	MISC_MMAP_BUILD_ID = 1 << 14,
 	MISC_LOST_BY_FILTER = 1 << 15,
+	MISC_BUILD_ID_HAS_SIZE = 1 << 15,
 };
 
 enum { PERF_HEADER_SIZE = 8 };
+
+/* What an EVENT_UPDATE record brings, and the forms of a map of processors. */
+enum { UPDATE_UNIT, UPDATE_SCALE, UPDATE_NAME, UPDATE_CPUS };
+enum { CPU_MAP_LIST, CPU_MAP_MASK, CPU_MAP_RANGE };
 
 /* The file around the records. */
 enum { FILE_HEADER_SIZE = 104, SECTION_SIZE = 16, FEATURE_LIMIT = 256 };

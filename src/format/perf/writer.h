@@ -52,3 +52,13 @@ void perf_writer_free(struct perf_writer *writer);
 void perf_put_string(struct text *section, const char *string, bool big_endian);
 /* Appends the content of an EVENT_DESC section. */
 void perf_describe_events(struct text *section, struct written_events events, bool big_endian);
+
+struct written_build_id {
+	const char *path;
+	struct bytes id; /* at most 20 */
+	u16 mode;	 /* as in a record's header */
+	s32 pid;	 /* -1 for the host */
+};
+
+/* Appends an entry of the BUILD_ID section, unless its path is longer than one can be. */
+void perf_put_build_id(struct text *section, struct written_build_id entry, bool big_endian);
