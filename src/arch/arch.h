@@ -33,6 +33,7 @@ struct arch {
 	size_t (*decode_plt_stub)(struct plt_code plt, u64 *slot);
 	u8 plt_alignment;
 
+	const struct instruction_set *instructions;
 	const struct unwinding *unwinding;
 };
 

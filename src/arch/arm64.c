@@ -44,16 +44,93 @@ static size_t decode_stub(struct plt_code plt, u64 *slot)
 	return 0;
 }
 
-static bool follows_call(const struct code *code, u64 address)
+enum { FP = 29, LR = 30, SP = 31 };
+
+/* Register 31 is the stack pointer in some operands, and zero in the others. */
+static u8 unless_sp(u32 number)
 {
-	struct cursor before = code_at(code, address - 4);
-
-	before.big_endian = false;
-
-	u32 word = cursor_u32(&before);
-
-	return word >> 26 == 0x25 || (word & 0xfefff000) == 0xd63f0000;
+	return number == SP ? NO_SLOT : (u8)number;
 }
+
+static void decode_branch(struct instruction *self, u32 word)
+{
+	if ((word & 0x7c000000) == 0x14000000) { /* b, bl */
+		does_go(self, word >> 31 ? FLOW_CALL : FLOW_JUMP, 4 * signed_bits(word, 25, 0));
+	} else if ((word & 0x7c000000) == 0x34000000 || word >> 24 == 0x54) { /* cbz, tbz, b.cond */
+		does_go(self, FLOW_JUMP, 4 * signed_bits(word, bits(word, 25, 25) ? 18 : 23, 5));
+		self->skipped = 4;
+	} else if ((word & 0xfe9f0000) == 0xd61f0000) { /* br, blr, ret, also with authentication */
+		if (bits(word, 22, 22))
+			does_return(self, bits(word, 11, 11) ? LR : bits(word, 9, 5));
+		else
+			self->flow = bits(word, 21, 21) ? FLOW_CALL : FLOW_JUMP;
+	} else if ((word & 0xffe0001f) == 0xd4200000) { /* brk */
+		self->flow = FLOW_TRAP;
+	}
+}
+
+static void decode_pair(struct instruction *self, u32 word)
+{
+	enum { AFTER = 1 };
+	bool vector = bits(word, 26, 26), load = bits(word, 22, 22);
+	u32 size = bits(word, 31, 30), mode = bits(word, 24, 23);
+	s32 offset = signed_bits(word, 21, 15) * (4 << (vector ? size : size >> 1));
+	u8 base = bits(word, 9, 5);
+
+	if (!vector && size == 2) {
+		does_set(self, SCRATCH_SLOT, base, mode == AFTER ? 0 : offset);
+		does_transfer(self, load, unless_sp(bits(word, 4, 0)), SCRATCH_SLOT, 0);
+		does_transfer(self, load, unless_sp(bits(word, 14, 10)), SCRATCH_SLOT, 8);
+	}
+	if (mode & 1)
+		does_set(self, base, base, offset);
+}
+
+static void decode(struct cursor *bytes, struct instruction *self)
+{
+	u32 word = cursor_u32(bytes);
+	u8 slot = bits(word, 4, 0), base = bits(word, 9, 5);
+	bool load = bits(word, 22, 22);
+
+	if (word >> 16 == 0) { /* udf */
+		self->flow = FLOW_TRAP;
+	} else if (bits(word, 28, 26) == 5) {
+		decode_branch(self, word);
+	} else if ((word & 0x3a000000) == 0x28000000) {
+		decode_pair(self, word);
+	} else if ((word & 0xff800000) == 0xf9000000) { /* ldr, str */
+		does_transfer(self, load, unless_sp(slot), base, 8 * (s32)bits(word, 21, 10));
+	} else if ((word & 0x3b200000) == 0x38000000) { /* unscaled, or moving the base */
+		s32 offset = signed_bits(word, 20, 12);
+
+		if (word >> 23 == 0x1f0)
+			does_transfer(self, load, unless_sp(slot), base,
+				      bits(word, 11, 10) == 1 ? 0 : offset);
+		if (bits(word, 10, 10))
+			does_set(self, base, base, offset);
+	} else if ((word & 0xbf800000) == 0x91000000) { /* add, sub */
+		s32 value = (s32)bits(word, 21, 10) << 12 * bits(word, 22, 22);
+
+		does_set(self, slot, base, bits(word, 30, 30) ? -value : value);
+	} else if ((word & 0xffe0ffe0) == 0xaa0003e0) { /* mov */
+		does_set(self, unless_sp(slot), unless_sp(bits(word, 20, 16)), 0);
+	} else if ((word & 0xbfe00000) == 0x8b200000 || (word & 0xff800000) == 0x92000000 ||
+		   (word & 0xffa0f800) == 0x04205000) { /* add, sub, and, addvl: may write sp */
+		does_spoil(self, slot);
+	}
+}
+
+static const struct instruction_set instructions = {decode, .alignment = 4, .longest_call = 4,
+						    .little_endian = true};
+
+/* mov x8, #139; svc 0 */
+static const struct signal_return signal_returns[] = {{2, 4, {0xd2801168, 0xd4000001}, 312}, {0}};
+
+static const struct unwind_rule frame_record = {
+	{FP, EQUALS_CFA, 16},
+	LR,
+	.count = 2,
+	.saved = {{FP, SAVED_AT_CFA, -16}, {LR, SAVED_AT_CFA, -8}}};
 
 static const struct unwinding unwinding = {
 	.slot_count = 32,
@@ -65,7 +142,10 @@ static const struct unwinding unwinding = {
 	/* Programs get addresses beyond 48 bits only if they ask for them. */
 	.address_mask = BIT(48) - 1,
 	.chain_quirk = CHAIN_SKIPS_LINK,
-	.follows_call = follows_call,
+	.frame_slots = BIT(FP),
+	.signal_returns = signal_returns,
+	.signal_context = {8, 32, 32},
+	.frame_pointer_rule = &frame_record,
 };
 
 const struct arch arch_arm64 = {
@@ -78,5 +158,6 @@ const struct arch arch_arm64 = {
 	.register_count = COUNT_OF(registers),
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = 4,
+	.instructions = &instructions,
 	.unwinding = &unwinding,
 };

@@ -22,13 +22,173 @@ static size_t decode_stub(struct plt_code plt, u64 *slot)
 	return STUB_SIZE;
 }
 
-static bool follows_call(const struct code *code, u64 address)
-{
-	struct cursor before = code_at(code, address - 6);
-	u16 first = cursor_u16(&before), second = cursor_u16(&before);
+enum { FP = 11, LINK = 14, SP = 15, ALWAYS = 15 };
 
-	return first == 0xc0e5 || second == 0xa7e5 || cursor_u16(&before) >> 4 == 0x0de;
+/* Leaves keep registers in those for floating point, whose DWARF numbers are shuffled. */
+static u8 floating_slot(u32 number)
+{
+	return (u8)(16 + (number & 8) + 4 * (number & 1) + bits(number, 2, 1));
 }
+
+static u8 size_of(u16 first)
+{
+	return (const u8[]){2, 4, 4, 6}[first >> 14];
+}
+
+static void jump_if(struct instruction *self, u16 first, u8 mask, s32 halves)
+{
+	if (!mask)
+		return;
+	does_go(self, FLOW_JUMP, 2 * (s64)halves);
+	self->skipped = mask == ALWAYS ? 0 : size_of(first);
+	/* Compilers trap by jumping into the instruction itself. */
+	if (mask == ALWAYS && halves == 1)
+		self->flow = FLOW_TRAP;
+}
+
+static void jump_by_register_if(struct instruction *self, u16 first, u8 mask, u8 slot)
+{
+	if (!mask)
+		return;
+	self->flow = FLOW_JUMP;
+	self->skipped = mask == ALWAYS ? 0 : size_of(first);
+	if (slot == LINK)
+		does_return(self, LINK);
+}
+
+/* The formats that end in a second opcode. */
+static void decode_long(struct instruction *self, u16 first, u32 rest)
+{
+	u8 slot = bits(first, 7, 4), other = bits(first, 3, 0), base = or_zero(bits(rest, 31, 28));
+	s32 offset = signed_bits(rest, 15, 8) * 4096 + (s32)bits(rest, 27, 16);
+
+	switch ((first & 0xff00) | bits(rest, 7, 0)) {
+	case 0xe304: /* lg */
+	case 0xe324: /* stg */
+		if (!other)
+			does_transfer(self, !bits(rest, 5, 5), slot, base, offset);
+		break;
+	case 0xe347: /* bic */
+		jump_by_register_if(self, first, slot, NO_SLOT);
+		break;
+	case 0xe371: /* lay */
+		does_add(self, slot, base, or_zero(other));
+		does_set(self, slot, slot, offset);
+		break;
+	case 0xeb04: /* lmg */
+	case 0xeb24: /* stmg */
+		if (slot <= other)
+			does_transfer_many(self, !bits(rest, 5, 5), (2U << other) - (1U << slot),
+					   base, offset, 8);
+		break;
+	case 0xec44 ... 0xec45: /* brxhg, brxlg */
+	case 0xec64 ... 0xec65: /* compare and branch */
+	case 0xec76 ... 0xec77:
+	case 0xec7c ... 0xec7f:
+		jump_if(self, first, 1, signed_bits(rest, 31, 16));
+		break;
+	case 0xece4 ... 0xece5: /* the same, to an address in a register */
+	case 0xecf6 ... 0xecf7:
+	case 0xecfc ... 0xecff:
+		jump_by_register_if(self, first, 1, base);
+		break;
+	case 0xecd9: /* aghik */
+		does_set(self, slot, other, signed_bits(rest, 31, 16));
+		break;
+	}
+}
+
+/* The formats with a register, four more bits of opcode, and a constant. */
+static void decode_immediate(struct instruction *self, u16 first, s32 value)
+{
+	u8 slot = bits(first, 7, 4);
+
+	switch (first & 0xff0f) {
+	case 0xa704: /* brc */
+	case 0xc004: /* brcl */
+		jump_if(self, first, slot, value);
+		break;
+	case 0xa705: /* bras */
+	case 0xc005: /* brasl; with another link, it skips constants or calls a profiler */
+		if (slot == LINK)
+			does_go(self, FLOW_CALL, 2 * (s64)value);
+		else if (first >> 8 == 0xa7)
+			does_go(self, FLOW_JUMP, 2 * (s64)value);
+		break;
+	case 0xa706 ... 0xa707: /* brct, brctg */
+	case 0xcc06:		/* brcth */
+		jump_if(self, first, 1, value);
+		break;
+	case 0xa70b: /* aghi */
+	case 0xc208: /* agfi */
+		does_set(self, slot, slot, value);
+		break;
+	}
+}
+
+static void decode(struct cursor *bytes, struct instruction *self)
+{
+	u16 first = cursor_u16(bytes);
+	u8 size = size_of(first), slot = bits(first, 7, 4), other = bits(first, 3, 0);
+	u32 rest = size > 2 ? (u32)cursor_sized(bytes, size - 2) : 0;
+
+	switch (first >> 8) {
+	case 0x00:
+		self->flow = FLOW_TRAP;
+		break;
+	case 0x07: /* bcr */
+		jump_by_register_if(self, first, other ? slot : 0, other);
+		break;
+	case 0x0d: /* basr */
+	case 0x4d: /* bas */
+		if (slot == LINK && (other || size > 2))
+			self->flow = FLOW_CALL;
+		break;
+	case 0x41: /* la */
+		does_add(self, slot, or_zero(bits(rest, 15, 12)), or_zero(other));
+		does_set(self, slot, slot, (s32)bits(rest, 11, 0));
+		break;
+	case 0x47: /* bc */
+		jump_by_register_if(self, first, slot, NO_SLOT);
+		break;
+	case 0x84 ... 0x85: /* brxh, brxle */
+		jump_if(self, first, 1, signed_bits(rest, 15, 0));
+		break;
+	case 0xb3:
+		if (first == 0xb3c1) /* ldgr */
+			does_set(self, floating_slot(bits(rest, 7, 4)), bits(rest, 3, 0), 0);
+		else if (first == 0xb3cd) /* lgdr */
+			does_set(self, bits(rest, 7, 4), floating_slot(bits(rest, 3, 0)), 0);
+		break;
+	case 0xb9:
+		if (first == 0xb904) /* lgr */
+			does_set(self, bits(rest, 7, 4), bits(rest, 3, 0), 0);
+		else if (bits(rest, 7, 4) == SP && first != 0xb920 && first != 0xb921)
+			does_spoil(self, SP); /* anything but a comparison */
+		break;
+	case 0xe3 ... 0xec:
+		decode_long(self, first, rest);
+		break;
+	default:
+		decode_immediate(self, first, size == 4 ? signed_bits(rest, 15, 0) : (s32)rest);
+	}
+}
+
+static const struct instruction_set instructions = {decode, .alignment = 2, .longest_call = 6};
+
+/* svc NUMBER */
+static const struct signal_return signal_returns[] = {
+	{1, 2, {0x0a77}, 192},
+	{1, 2, {0x0aad}, 352},
+	{0},
+};
+
+/* With -mbackchain, a frame begins with the address of its caller's, and saves its link there. */
+static const struct unwind_rule back_chain = {
+	{SP, SAVED_AT_CFA, 0},
+	LINK,
+	.count = 2,
+	.saved = {{SP, EQUALS_CFA, 0}, {LINK, SAVED_AT_CFA, 112}}};
 
 static const struct unwinding unwinding = {
 	.slot_count = 32,
@@ -38,7 +198,10 @@ static const struct unwinding unwinding = {
 	.stack_slot = 15,
 	.cfa_bias = 160,
 	.link_slot = 14,
-	.follows_call = follows_call,
+	.frame_slots = BIT(FP),
+	.signal_returns = signal_returns,
+	.signal_context = {8, 16, -1},
+	.frame_pointer_rule = &back_chain,
 };
 
 const struct arch arch_s390x = {
@@ -50,5 +213,6 @@ const struct arch arch_s390x = {
 	.register_count = COUNT_OF(registers),
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = STUB_SIZE,
+	.instructions = &instructions,
 	.unwinding = &unwinding,
 };

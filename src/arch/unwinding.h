@@ -4,13 +4,7 @@
  */
 #pragma once
 
-#include "base/cursor.h"
-
-/*
- * A slot is a register that matters for unwinding. The general registers have their DWARF numbers.
- * A register with a higher number that can hold the return address has the slot after them.
- */
-enum { UNWIND_SLOTS = 33, NO_SLOT = 0xff };
+#include "arch/instruction.h"
 
 enum recovery {
 	SAVED_AT_CFA,	     /* in memory, at the CFA plus `value` */
@@ -46,29 +40,19 @@ struct unwind_rule {
 /* Only as a signal frame's `return_slot`, where all registers and the pc are saved apart. */
 enum { RESUME_SLOT = UNWIND_SLOTS };
 
-/* The executable segment of a binary, at the addresses that the linker gave it. */
-struct code {
-	struct bytes bytes;
-	u64 address;
-	bool big_endian; /* of the file */
+/* Code that the kernel makes a signal handler return to. */
+struct signal_return {
+	u8 length, unit; /* of `code`: so many numbers of so many bytes */
+	u32 code[9];
+	u16 registers; /* how far above the stack pointer the interrupted ones lie */
 };
 
-/* The bytes from `address` on; none if it lies outside. */
-static inline struct cursor code_at(const struct code *code, u64 address)
-{
-	struct cursor cursor = cursor_over(code->bytes, code->big_endian);
-
-	cursor_skip(&cursor, address - code->address);
-	return cursor;
-}
-
-/* A place that no table covers. */
-struct uncovered {
-	const struct code *code;
-	/* The next instruction to run. Of a caller, it is the return address with its mode bit. */
-	u64 pc;
-	u64 function_start; /* without a mode bit; 0 if no symbol covers the place */
-	bool interrupted;   /* not a caller: it may be anywhere, and its mode bit is not known */
+/* Those registers, as the kernel's struct sigcontext has them: an array. */
+struct signal_context {
+	u8 stride;
+	u8 slot_count;
+	int pc;		     /* its index */
+	const u8 *positions; /* the index of each slot; NULL: its bit in a sample */
 };
 
 /* What a recorded frame-pointer chain of user space gets wrong. */
@@ -77,8 +61,6 @@ enum chain_quirk {
 	CHAIN_SKIPS_LINK, /* it lacks the caller of a function that has not saved its link yet */
 	CHAIN_HAS_BOTH,	  /* it has the link register and the first saved link: one is stale */
 };
-
-enum { MAX_GUESSES = 3 };
 
 struct unwinding {
 	u8 slot_count;
@@ -95,15 +77,9 @@ struct unwinding {
 	u64 address_mask;
 	enum chain_quirk chain_quirk;
 
-	/* Whether a call instruction ends just before `return_address`, which has its mode bit. */
-	bool (*follows_call)(const struct code *code, u64 return_address);
-	/* Recognises the code at `pc` that returns from a signal handler. May be NULL. */
-	bool (*signal_return)(const struct code *code, u64 pc, struct unwind_rule *rule);
-	/*
-	 * Works out up to MAX_GUESSES rules from the code, the likeliest first, and returns their
-	 * number. The first that leads to an address after a call is believed. May be NULL.
-	 */
-	size_t (*guess_rules)(const struct uncovered *place, struct unwind_rule *rules);
+	u64 frame_slots;			    /* those that compilers use as frame pointers */
+	const struct signal_return *signal_returns; /* the last has no length */
+	struct signal_context signal_context;
 	/* For a frame that is linked by its frame pointer, as generated code is. May be NULL. */
 	const struct unwind_rule *frame_pointer_rule;
 };

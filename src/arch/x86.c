@@ -70,17 +70,292 @@ static size_t decode_stub_32(struct plt_code plt, u64 *slot)
 	return stub_size(plt.code, start);
 }
 
-static bool follows_call(const struct code *code, u64 address)
-{
-	for (unsigned size = 2; size <= 7; size++) {
-		struct cursor before = code_at(code, address - size);
-		u8 opcode = cursor_u8(&before), operand = cursor_u8(&before);
+/*
+ * What follows each opcode: m a ModRM byte with its address; b, w an immediate of 1 or 2 bytes; z
+ * one of 2 or 4; v one of 2, 4 or 8; B and Z a ModRM byte and then b or z; a an address; e 3 bytes;
+ * f a far pointer. p is a prefix.
+ */
+/* clang-format off */
+static const char operands[] =
+	"mmmmbz..mmmmbz.." "mmmmbz..mmmmbz.." "mmmmbzp.mmmmbzp." "mmmmbzp.mmmmbzp."
+	"................" "................" "..mmppppzZbB...." "bbbbbbbbbbbbbbbb"
+	"BZBBmmmmmmmmmmmm" "..........f....." "aaaa....bz......" "bbbbbbbbvvvvvvvv"
+	"BBw.mmBZe.w..b.." "mmmmbb..mmmmmmmm" "bbbbbbbbzzfb...." "p.pp..mm......mm";
+/* The same after 0f. */
+static const char escaped_operands[] =
+	"mmmm.........m.B" "mmmmmmmmmmmmmmmm" "mmmm....mmmmmmmm" "........m.B....."
+	"mmmmmmmmmmmmmmmm" "mmmmmmmmmmmmmmmm" "mmmmmmmmmmmmmmmm" "BBBBmmm.mm..mmmm"
+	"zzzzzzzzzzzzzzzz" "mmmmmmmmmmmmmmmm" "...mBm.....mBmmm" "mmmmmmmmmmBmmmmm"
+	"mmBmBBBm........" "mmmmmmmmmmmmmmmm" "mmmmmmmmmmmmmmmm" "mmmmmmmmmmmmmmmm";
+/* clang-format on */
 
-		if ((opcode == 0xe8 && size == 5) || (opcode == 0xff && (operand & 0x38) == 0x10))
-			return true;
-	}
-	return false;
+enum { SP = 4, BP = 5, ESCAPED = 0x100, VECTOR_OPCODE = 0x200, LONGEST_INSTRUCTION = 15 };
+enum { REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };
+
+/* An instruction taken apart. Registers have the numbers of the encoding. */
+struct parts {
+	u8 word_size;
+	bool short_operand, short_address;
+	u8 rex;
+	unsigned opcode;
+	u8 reg;		/* the middle field of ModRM */
+	u8 base;	/* the other operand; NO_SLOT unless it is a register plus `displacement` */
+	bool in_memory; /* that operand */
+	s32 displacement, immediate;
+};
+
+static s32 take_signed(struct cursor *bytes, unsigned size)
+{
+	return size ? (s32)sign_extend(cursor_sized(bytes, size), 8 * MIN(size, 4)) : 0;
 }
+
+static void take_modrm(struct cursor *bytes, struct parts *parts)
+{
+	u8 modrm = cursor_u8(bytes), mode = bits(modrm, 7, 6), base = bits(modrm, 2, 0);
+	bool plain = !parts->short_address;
+
+	parts->reg = bits(modrm, 5, 3) | (parts->rex & REX_R ? 8 : 0);
+	parts->in_memory = mode != 3;
+	if (parts->in_memory && parts->short_address && parts->word_size == 4) {
+		cursor_skip(bytes, !mode && base == 6 ? 2 : mode);
+		return;
+	}
+	if (parts->in_memory && base == SP) {
+		u8 sib = cursor_u8(bytes);
+
+		plain &= bits(sib, 5, 3) == SP && !(parts->rex & REX_X);
+		base = bits(sib, 2, 0);
+	}
+	if (!mode && base == BP) {
+		cursor_skip(bytes, 4);
+		return;
+	}
+	parts->displacement = take_signed(bytes, (const u8[]){0, 1, 4, 0}[mode]);
+	if (plain || !parts->in_memory)
+		parts->base = base | (parts->rex & REX_B ? 8 : 0);
+}
+
+/* VEX and EVEX. In 32-bit code, they are the forms of older opcodes that would be invalid. */
+static char take_vector_opcode(struct cursor *bytes, struct parts *parts)
+{
+	u8 first = cursor_u8(bytes), map = parts->opcode == 0xc5 ? 1 : bits(first, 2, 0);
+
+	if (parts->opcode != 0xc5)
+		cursor_skip(bytes, parts->opcode == 0x62 ? 2 : 1);
+
+	u8 opcode = cursor_u8(bytes);
+
+	parts->opcode = VECTOR_OPCODE;
+	if (map == 1 && (opcode == 0x77 || escaped_operands[opcode] == 'B'))
+		return escaped_operands[opcode];
+	return map == 3 ? 'B' : 'm';
+}
+
+/* Returns the letter for its operands. */
+static char take_opcode(struct cursor *bytes, struct parts *parts)
+{
+	for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
+		u8 byte = parts->opcode = cursor_u8(bytes);
+		struct cursor ahead = *bytes;
+
+		if (parts->word_size == 8 && byte >> 4 == 4) {
+			parts->rex = byte;
+		} else if (operands[byte] == 'p') {
+			parts->short_operand |= byte == 0x66;
+			parts->short_address |= byte == 0x67;
+		} else if (byte == 0x0f) {
+			byte = cursor_u8(bytes);
+			parts->opcode = ESCAPED | byte;
+			cursor_skip(bytes, byte == 0x38 || byte == 0x3a);
+			return escaped_operands[byte];
+		} else if ((byte == 0xc4 || byte == 0xc5 || byte == 0x62) &&
+			   (parts->word_size == 8 || cursor_u8(&ahead) >= 0xc0)) {
+			return take_vector_opcode(bytes, parts);
+		} else {
+			return operands[byte];
+		}
+	}
+	cursor_fail(bytes);
+	return '.';
+}
+
+static void take_apart(struct cursor *bytes, struct parts *parts)
+{
+	char letter = take_opcode(bytes, parts);
+	unsigned full = parts->short_operand && !(parts->rex & REX_W) ? 2 : 4;
+
+	if (letter == 'm' || letter == 'B' || letter == 'Z')
+		take_modrm(bytes, parts);
+	if ((parts->opcode | 1) == 0xf7 && (parts->reg & 7) < 2) /* test */
+		letter = parts->opcode & 1 ? 'z' : 'b';
+	if (letter == 'b' || letter == 'B')
+		parts->immediate = take_signed(bytes, 1);
+	else if (letter == 'z' || letter == 'Z')
+		parts->immediate = take_signed(bytes, full);
+	else if (letter == 'v')
+		cursor_skip(bytes, parts->rex & REX_W ? 8 : full);
+	else if (letter == 'a')
+		cursor_skip(bytes, parts->word_size >> parts->short_address);
+	else if (letter == 'w' || letter == 'e')
+		cursor_skip(bytes, letter == 'w' ? 2 : 3);
+	else if (letter == 'f')
+		cursor_skip(bytes, full + 2);
+}
+
+static u8 slot_of(const struct parts *parts, u8 number)
+{
+	return parts->word_size == 8 && number < 8 ? (const u8[]){0, 2, 1, 3, 7, 6, 4, 5}[number]
+						   : number;
+}
+
+static void push(struct instruction *self, const struct parts *parts, u8 slot)
+{
+	u8 top = slot_of(parts, SP);
+
+	does_transfer(self, false, slot, top, -parts->word_size);
+	does_set(self, top, top, -parts->word_size);
+}
+
+static void pop(struct instruction *self, const struct parts *parts, u8 slot)
+{
+	u8 top = slot_of(parts, SP);
+
+	does_set(self, top, top, parts->word_size);
+	does_transfer(self, true, slot, top, -parts->word_size);
+}
+
+/* Moves and arithmetic on whole registers. */
+static void decode_data(struct instruction *self, const struct parts *parts)
+{
+	enum { ADD = 0, SUB = 5, CMP = 7 };
+	u8 reg = slot_of(parts, parts->reg), base = slot_of(parts, parts->base);
+	unsigned opcode = parts->opcode, operation = parts->reg & 7;
+
+	if (opcode == 0x8d || opcode == 0x8b) { /* lea, mov to a register */
+		if (base == NO_SLOT)
+			does_spoil(self, reg);
+		else if (opcode == 0x8b && parts->in_memory)
+			does_transfer(self, true, reg, base, parts->displacement);
+		else
+			does_set(self, reg, base, parts->displacement);
+	} else if (parts->in_memory) {
+		if (opcode == 0x89 && base != NO_SLOT)
+			does_transfer(self, false, reg, base, parts->displacement);
+	} else if (opcode == 0x89) {
+		does_set(self, base, reg, 0);
+	} else if (opcode == 0x81 || opcode == 0x83) {
+		u32 value = (u32)parts->immediate;
+
+		if (operation == ADD || operation == SUB)
+			does_set(self, base, base, (s32)(operation == ADD ? value : -value));
+		else if (operation != CMP)
+			does_spoil(self, base);
+	} else if (opcode < 0x38 && (opcode & 5) == 1) { /* from add to xor */
+		does_spoil(self, opcode & 2 ? reg : base);
+	}
+}
+
+static void decode(struct cursor *bytes, struct instruction *self, u8 word_size)
+{
+	struct parts parts = {word_size, .base = NO_SLOT};
+	const u8 *start = bytes->at;
+
+	take_apart(bytes, &parts);
+
+	u8 size = (u8)(bytes->at - start), pc = word_size == 8 ? 16 : 8;
+	u8 named = slot_of(&parts, (parts.opcode & 7) | (parts.rex & REX_B ? 8 : 0));
+	s64 distance = (s64)size + parts.immediate;
+
+	switch (parts.opcode) {
+	case 0x50 ... 0x57:
+		push(self, &parts, named);
+		break;
+	case 0x58 ... 0x5f:
+		pop(self, &parts, named);
+		break;
+	case 0x68: /* push a constant or the flags */
+	case 0x6a:
+	case 0x9c:
+		push(self, &parts, NO_SLOT);
+		break;
+	case 0x8f:
+	case 0x9d:
+		pop(self, &parts, NO_SLOT);
+		break;
+	case 0xc9: /* leave */
+		does_set(self, slot_of(&parts, SP), slot_of(&parts, BP), 0);
+		pop(self, &parts, slot_of(&parts, BP));
+		break;
+	case 0xc2 ... 0xc3:
+		pop(self, &parts, pc);
+		does_return(self, pc);
+		break;
+	case 0x70 ... 0x7f:
+	case 0xe0 ... 0xe3: /* loop, jrcxz */
+	case ESCAPED + 0x80 ... ESCAPED + 0x8f:
+		self->skipped = size;
+		/* fall through */
+	case 0xe9:
+	case 0xeb:
+		does_go(self, FLOW_JUMP, distance);
+		break;
+	case 0xe8:
+		if (parts.immediate || word_size == 8)
+			does_go(self, FLOW_CALL, distance);
+		else /* code finds its own address so */
+			push(self, &parts, NO_SLOT);
+		break;
+	case 0xff:
+		if ((parts.reg & 7) == 6)
+			push(self, &parts, NO_SLOT);
+		else if (parts.reg & 6)
+			self->flow = parts.reg & 4 ? FLOW_JUMP : FLOW_CALL;
+		break;
+	case 0xcc: /* int3, hlt, ud2 */
+	case 0xf4:
+	case ESCAPED + 0x0b:
+		self->flow = FLOW_TRAP;
+		break;
+	default:
+		if (word_size == 8 ? parts.rex & REX_W : !parts.short_operand)
+			decode_data(self, &parts);
+	}
+}
+
+static void decode_32(struct cursor *bytes, struct instruction *self)
+{
+	decode(bytes, self, 4);
+}
+
+static void decode_64(struct cursor *bytes, struct instruction *self)
+{
+	decode(bytes, self, 8);
+}
+
+/* A call without its prefixes is a call too. */
+static const struct instruction_set instructions_32 = {decode_32, .alignment = 1,
+						       .longest_call = 7};
+static const struct instruction_set instructions_64 = {decode_64, .alignment = 1,
+						       .longest_call = 7};
+
+/* [pop %eax;] mov $NUMBER, %eax; then the system call */
+static const struct signal_return signal_returns_32[] = {
+	{8, 1, {0x58, 0xb8, 0x77, 0, 0, 0, 0xcd, 0x80}, 4},
+	{7, 1, {0xb8, 0xad, 0, 0, 0, 0xcd, 0x80}, 160},
+	{0},
+};
+static const struct signal_return signal_returns_64[] = {
+	{9, 1, {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05}, 40},
+	{0},
+};
+
+static const struct unwind_rule frame_record_32 = {
+	{5, EQUALS_CFA, 8}, 8, .count = 2, .saved = {{5, SAVED_AT_CFA, -8}, {8, SAVED_AT_CFA, -4}}};
+static const struct unwind_rule frame_record_64 = {
+	{6, EQUALS_CFA, 16},
+	16,
+	.count = 2,
+	.saved = {{6, SAVED_AT_CFA, -16}, {16, SAVED_AT_CFA, -8}}};
 
 static const struct unwinding unwinding_64 = {
 	.slot_count = 17,
@@ -88,7 +363,11 @@ static const struct unwinding unwinding_64 = {
 	.pc_bit = 8,
 	.stack_slot = 7,
 	.link_slot = NO_SLOT,
-	.follows_call = follows_call,
+	.frame_slots = BIT(6),
+	.signal_returns = signal_returns_64,
+	.signal_context = {8, 16, 16,
+			   (const u8[]){13, 12, 14, 11, 9, 8, 10, 15, 0, 1, 2, 3, 4, 5, 6, 7}},
+	.frame_pointer_rule = &frame_record_64,
 };
 
 static const struct unwinding unwinding_32 = {
@@ -97,7 +376,10 @@ static const struct unwinding unwinding_32 = {
 	.pc_bit = 8,
 	.stack_slot = 4,
 	.link_slot = NO_SLOT,
-	.follows_call = follows_call,
+	.frame_slots = BIT(5),
+	.signal_returns = signal_returns_32,
+	.signal_context = {4, 8, 14, (const u8[]){11, 10, 9, 8, 7, 6, 5, 4}},
+	.frame_pointer_rule = &frame_record_32,
 };
 
 const struct arch arch_x86_64 = {
@@ -110,6 +392,7 @@ const struct arch arch_x86_64 = {
 	.register_count = COUNT_OF(registers),
 	.decode_plt_stub = decode_stub_64,
 	.plt_alignment = 8,
+	.instructions = &instructions_64,
 	.unwinding = &unwinding_64,
 };
 
@@ -122,5 +405,6 @@ const struct arch arch_i386 = {
 	.register_count = COUNT_OF(registers),
 	.decode_plt_stub = decode_stub_32,
 	.plt_alignment = 8,
+	.instructions = &instructions_32,
 	.unwinding = &unwinding_32,
 };

@@ -1,5 +1,6 @@
 #include "binary/frame_rules.h"
 
+#include "arch/guess.h"
 #include "binary/exidx.h"
 #include "binary/state.h"
 
@@ -71,12 +72,9 @@ enum call_check binary_follows_call(struct binary *binary, u64 offset)
 	if (!find_site(image, offset, &site))
 		return NOT_CODE;
 
-	const struct unwinding *unwinding = site.arch->unwinding;
-
 	/* The kernel makes a signal handler return to code that never called it. */
-	return unwinding->follows_call(&site.code, site.address) ||
-			       (unwinding->signal_return &&
-				unwinding->signal_return(&site.code, site.address, &rule))
+	return follows_call(site.arch, &site.code, site.address) ||
+			       signal_return_rule(site.arch, &site.code, site.address, &rule)
 		       ? FOLLOWS_CALL
 		       : FOLLOWS_NO_CALL;
 }
@@ -136,20 +134,9 @@ static bool is_root(const struct site *site, u64 function_start, const struct fu
 	return function_start && function_start == entry_of(site);
 }
 
-static void guess(const struct site *site, u64 function_start, bool interrupted,
-		  struct frame_rules *result)
-{
-	const struct uncovered place = {&site->code, site->address, function_start, interrupted};
-	const struct unwinding *unwinding = site->arch->unwinding;
-
-	result->source = RULE_GUESSED;
-	result->count = unwinding->guess_rules ? unwinding->guess_rules(&place, result->items) : 0;
-}
-
 static void find_rules(struct binary *binary, const struct site *site, u64 offset, bool interrupted,
 		       struct frame_rules *result)
 {
-	const struct unwinding *unwinding = site->arch->unwinding;
 	struct files *files = &binary->state->binaries->store->files;
 	struct unwind_rule *rule = &result->items[0];
 	/* A call that never returns may be its function's last instruction. */
@@ -160,7 +147,7 @@ static void find_rules(struct binary *binary, const struct site *site, u64 offse
 
 	result->source = RULE_FROM_TABLE;
 	result->count = 1;
-	if (unwinding->signal_return && unwinding->signal_return(&site->code, site->address, rule))
+	if (signal_return_rule(site->arch, &site->code, site->address, rule))
 		return;
 	if (!interrupted && is_root(site, start, function)) {
 		*rule = (struct unwind_rule){.outermost = true};
@@ -174,7 +161,10 @@ static void find_rules(struct binary *binary, const struct site *site, u64 offse
 		*rule = (struct unwind_rule){.outermost = true};
 		return;
 	}
-	guess(site, start, interrupted, result);
+	result->source = RULE_GUESSED;
+	result->count = guess_rule(
+		(struct uncovered){site->arch, &site->code, site->address, start, interrupted},
+		rule);
 	/* Arm's own tables are wrong within a prologue or an epilogue. */
 	if (interrupted)
 		result->count +=

@@ -11,11 +11,14 @@ enum rule_source {
 	RULE_NO_BINARY,
 };
 
+/* A guess, and then an entry of Arm's tables. */
+enum { MOST_RULES = 2 };
+
 struct frame_rules {
 	enum rule_source source;
 	bool lacks_binary;
 	size_t count; /* may be 0 if they are guessed */
-	struct unwind_rule items[MAX_GUESSES + 1];
+	struct unwind_rule items[MOST_RULES];
 };
 
 /*

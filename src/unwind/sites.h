@@ -25,7 +25,7 @@ struct site {
 	enum call_check call;
 	enum rule_source source;
 	u8 rule_count;
-	const struct unwind_rule *rules[MAX_GUESSES + 1]; /* each cut off after its last register */
+	const struct unwind_rule *rules[MOST_RULES]; /* each cut off after its last register */
 };
 
 enum { RECENT_SITE_BITS = 12 };
