@@ -52,6 +52,8 @@ static bool rule_after_return(const struct unwinding *unwinding, const struct wa
 	if (top.kind == VALUE_UNKNOWN || top.base == NO_SLOT || link.kind == VALUE_UNKNOWN ||
 	    link.base == NO_SLOT || (link.kind == VALUE_SUM ? link.offset : link.base != top.base))
 		return false;
+	if (values_equal(state->top_at_call, (struct value){VALUE_SUM, link.base, link.offset}))
+		return false;
 	*rule = (struct unwind_rule){{top.base, EQUALS_CFA, cfa}, return_slot};
 	for (u8 slot = 0; slot < unwinding->slot_count; slot++) {
 		struct value value = state->slots[slot];

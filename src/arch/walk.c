@@ -12,6 +12,7 @@ void walk_state_init(struct walk_state *state)
 	for (size_t slot = 0; slot < COUNT_OF(state->slots); slot++)
 		state->slots[slot] = first_value_of((u8)slot);
 	state->store_count = 0;
+	state->top_at_call = unknown;
 }
 
 static struct value value_of(const struct walk_state *state, u8 slot)
@@ -66,10 +67,10 @@ void walk_over_call(const struct arch *arch, struct walk_state *state)
 {
 	const struct unwinding *unwinding = arch->unwinding;
 
-	if (unwinding->link_slot == NO_SLOT)
-		walk_store(state, state->slots[unwinding->stack_slot], unknown);
-	else
+	if (unwinding->link_slot != NO_SLOT)
 		state->slots[unwinding->link_slot] = unknown;
+	else if (state->top_at_call.kind == VALUE_UNKNOWN)
+		state->top_at_call = state->slots[unwinding->stack_slot];
 }
 
 static void apply(const struct arch *arch, struct walk_state *state, struct effect effect)

@@ -27,6 +27,8 @@ struct walk_state {
 		struct value address, value;
 	} stores[MOST_STORES];
 	size_t store_count;
+	/* Where calls push: the stack pointer at the first. A caller's own frame lies there. */
+	struct value top_at_call;
 };
 
 enum { MOST_LABELS = 256 };
@@ -59,7 +61,6 @@ static inline bool values_equal(struct value a, struct value b)
 void walk_state_init(struct walk_state *state);
 struct value walk_load(const struct walk_state *state, struct value address);
 void walk_store(struct walk_state *state, struct value address, struct value value);
-/* A call has overwritten the place where a function finds its return address on entry. */
 void walk_over_call(const struct arch *arch, struct walk_state *state);
 /* Whether `arrive` ended the walk. */
 bool walk_from(struct walk *walk, u64 address, const struct walk_state *state);
