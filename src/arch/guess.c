@@ -152,11 +152,13 @@ static bool rule_after_prologue(const struct uncovered *place, const struct walk
 			listed |= BIT(slot);
 		}
 	}
-	/* What merely looks like a start must prove itself by building a frame. */
-	if (!place->function_start)
+	/*
+	 * A caller has built a frame, and so must have what merely looks like a start. The symbol
+	 * of a function's cold part fails here.
+	 */
+	if (!place->function_start || !place->interrupted)
 		return listed & BIT(link) && rule->cfa.value > cfa;
-	return listed & BIT(link) ||
-	       (place->interrupted && values_equal(state->slots[link], first_value_of(link)));
+	return listed & BIT(link) || values_equal(state->slots[link], first_value_of(link));
 }
 
 /* The cases of a switch cannot be reached, but they have the frame that its jump has. */
@@ -270,7 +272,6 @@ bool guess_rule(struct uncovered place, struct unwind_rule *rule)
 	if (ahead == FOUND)
 		return true;
 
-	/* A symbol may also be that of a function's cold part, which is entered with a frame. */
 	enum certainty behind = walk_from_start(&place, &from_start);
 
 	if (behind && (behind > ahead || place.function_start)) {

@@ -12,6 +12,7 @@ void walk_state_init(struct walk_state *state)
 	for (size_t slot = 0; slot < COUNT_OF(state->slots); slot++)
 		state->slots[slot] = first_value_of((u8)slot);
 	state->store_count = 0;
+	state->has_called = false;
 	state->top_at_call = unknown;
 }
 
@@ -67,6 +68,7 @@ void walk_over_call(const struct arch *arch, struct walk_state *state)
 {
 	const struct unwinding *unwinding = arch->unwinding;
 
+	state->has_called = true;
 	if (unwinding->link_slot != NO_SLOT)
 		state->slots[unwinding->link_slot] = unknown;
 	else if (state->top_at_call.kind == VALUE_UNKNOWN)
@@ -109,6 +111,21 @@ static void execute(const struct walk *walk, struct walk_state *state,
 		walk_over_call(walk->arch, state);
 }
 
+/*
+ * A call that never returns may be followed by another function. That gives itself away by making
+ * a frame while the link register holds no return address.
+ */
+static bool has_strayed(const struct arch *arch, const struct walk_state *state,
+			struct value old_top)
+{
+	const struct unwinding *unwinding = arch->unwinding;
+	struct value top = state->slots[unwinding->stack_slot];
+
+	return unwinding->link_slot != NO_SLOT && state->has_called &&
+	       state->slots[unwinding->link_slot].kind == VALUE_UNKNOWN && top.kind == VALUE_SUM &&
+	       top.base == old_top.base && top.offset < old_top.offset;
+}
+
 static bool is_new_label(struct walk *walk, u64 address)
 {
 	for (size_t i = 0; i < walk->label_count; i++)
@@ -134,8 +151,11 @@ bool walk_from(struct walk *walk, u64 address, const struct walk_state *first_st
 		walk->steps_left--;
 		if (next.skipped && walk_from(walk, address + next.skipped, &state))
 			return true;
+
+		struct value top = state.slots[walk->arch->unwinding->stack_slot];
+
 		execute(walk, &state, &next);
-		if (next.flow == FLOW_TRAP)
+		if (next.flow == FLOW_TRAP || has_strayed(walk->arch, &state, top))
 			return false;
 		if (next.flow == FLOW_JUMP && next.direct)
 			return walk_from(walk, next.target, &state);

@@ -27,6 +27,7 @@ struct walk_state {
 		struct value address, value;
 	} stores[MOST_STORES];
 	size_t store_count;
+	bool has_called;
 	/* Where calls push: the stack pointer at the first. A caller's own frame lies there. */
 	struct value top_at_call;
 };

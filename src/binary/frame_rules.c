@@ -134,6 +134,22 @@ static bool is_root(const struct site *site, u64 function_start, const struct fu
 	return function_start && function_start == entry_of(site);
 }
 
+/* The C library's code for a new thread may lie just past the end of clone's symbol. */
+static bool is_tail_of_root(struct binary *binary, const struct site *site, u64 offset)
+{
+	enum { LONGEST_TAIL = 48 };
+	u64 displacement;
+
+	for (u64 back = 2; back <= MIN(LONGEST_TAIL, offset); back += 2) {
+		const struct function *function =
+			binary_function_at(binary, offset - back, &displacement);
+
+		if (function_is_named(function))
+			return strstr(function->name->raw, "clone") && is_root(site, 0, function);
+	}
+	return false;
+}
+
 static void find_rules(struct binary *binary, const struct site *site, u64 offset, bool interrupted,
 		       struct frame_rules *result)
 {
@@ -157,7 +173,8 @@ static void find_rules(struct binary *binary, const struct site *site, u64 offse
 	    image_table_rule(files, site->image, DEBUG_FRAME, address, rule) ||
 	    (!interrupted && exidx_rule(site->image->file, address, rule)))
 		return;
-	if (!start && address - entry_of(site) < ENTRY_CODE_SIZE) {
+	if (!start && (address - entry_of(site) < ENTRY_CODE_SIZE ||
+		       is_tail_of_root(binary, site, offset - back))) {
 		*rule = (struct unwind_rule){.outermost = true};
 		return;
 	}

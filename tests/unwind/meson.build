@@ -1,1 +1,1 @@
-tests += ['programs', 'real']
+tests += ['programs', 'real', 'steps']
