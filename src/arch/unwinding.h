@@ -70,7 +70,10 @@ struct unwinding {
 	u8 stack_slot;
 	u8 cfa_bias;  /* how far the CFA lies above the caller's stack pointer */
 	u8 link_slot; /* where a call leaves its return address; NO_SLOT if on the stack */
-	/* DWARF numbers beyond the general registers that mean the link slot; 0: none. */
+	/*
+	 * DWARF numbers beyond the general registers that mean the link slot; 0: none. The second
+	 * does so only as a table's return column: PowerPC's 108 is otherwise a vector register.
+	 */
 	u8 link_numbers[2];
 	/* Clears what a return address holds besides the address, such as a signature; 0: nothing.
 	 */

@@ -27,7 +27,8 @@ static u8 slot_of(const struct interpreter *self, u64 number)
 	const struct unwinding *unwinding = self->unwinding;
 
 	if (number &&
-	    (number == unwinding->link_numbers[0] || number == unwinding->link_numbers[1]))
+	    (number == unwinding->link_numbers[0] ||
+	     (number == unwinding->link_numbers[1] && number == self->entry->return_column)))
 		return unwinding->link_slot;
 	if (number < unwinding->slot_count &&
 	    !(unwinding->link_numbers[0] && number == unwinding->link_slot))

@@ -1,5 +1,6 @@
 /* Single steps that no program on an x86 host can show. */
 #include "arch/guess.h"
+#include "binary/cfi.h"
 #include "support/blob.h"
 #include "unwind/registers.h"
 
@@ -51,4 +52,23 @@ TEST(a_signal_frame_is_known_by_its_code)
 	assert_true(state.interrupted);
 	assert_int_equal(state.slots[SP], 0x9000 + 31);
 	assert_int_equal(state.pc, 0x9000 + 32);
+}
+
+TEST(a_saved_vector_register_is_not_powerpcs_link)
+{
+	/* DW_CFA_offset_extended_sf: the link at CFA + 16, then v31 at CFA - 160. */
+	static const u8 common[] = {0x0c, 1, 0}, program[] = {0x11, 65, 0x7e, 0x11, 108, 20};
+	const struct cfi_entry entry = {
+		CODE,
+		4,
+		4,
+		-8,
+		65,
+		.common_program = cursor_over((struct bytes){common, sizeof(common)}, false),
+		.program = cursor_over((struct bytes){program, sizeof(program)}, false)};
+	struct unwind_rule rule;
+
+	REQUIRE(cfi_rule(&(struct cfi){.word_size = 8}, &entry, arch_ppc64.unwinding, CODE, &rule));
+	assert_int_equal(rule.count, 1);
+	assert_int_equal(rule.saved[0].value, 16);
 }
