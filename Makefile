@@ -47,7 +47,7 @@ lint: packages-lint build-strict/build.ninja
 format: packages-lint
 	@clang-format -i $(C_FILES)
 
-conform: packages-test all build-sanitize/build.ninja
+conform: packages-conform all build-sanitize/build.ninja
 	test -e build-corpus/.whole || { $(SHARED)/corpus/unpack build-corpus && touch build-corpus/.whole; }
 	scripts/conform $(SHARED)/corpus/conform build/anyperf build-corpus $(CONFORM_GROUPS)
 	scripts/check-convert build/anyperf build-corpus perf

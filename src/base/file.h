@@ -6,6 +6,14 @@
 
 #include "base/text.h"
 
+/* File times advance only with the kernel's tick. */
+#define FILE_TIME_GRAIN (NS_PER_SECOND / 100)
+
+static inline u64 nanoseconds_of(struct timespec time)
+{
+	return time.tv_sec < 0 ? 0 : (u64)time.tv_sec * NS_PER_SECOND + (u64)time.tv_nsec;
+}
+
 /*
  * Opens a path that a recording named. Anything but a regular file fails with EINVAL and is never
  * opened, since opening a device can act and opening a FIFO can block. `flags`: 0 or O_NOFOLLOW.

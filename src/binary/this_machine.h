@@ -3,6 +3,7 @@
 
 #include <sys/utsname.h>
 
+#include "base/file.h"
 #include "binary/elf_file.h"
 
 #define RUNNING_KALLSYMS "/proc/kallsyms"
@@ -21,8 +22,3 @@ struct build_id this_machine_module_build_id(const char *module);
 u64 this_machine_module_address(const char *module);
 /* The vdso of our own process. NULL, with errno, if there is none. */
 struct elf_file *this_machine_open_vdso(void);
-
-static inline u64 nanoseconds_of(struct timespec time)
-{
-	return time.tv_sec < 0 ? 0 : (u64)time.tv_sec * NS_PER_SECOND + (u64)time.tv_nsec;
-}

@@ -7,8 +7,6 @@
 /* The start of a recording is estimated, and a map may be dumped by hand when it is over. */
 #define JIT_MAP_EARLY (10 * NS_PER_SECOND)
 #define JIT_MAP_LATE (300 * NS_PER_SECOND)
-/* File times advance only with the kernel's tick. */
-#define FILE_TIME_GRAIN (NS_PER_SECOND / 100)
 
 /* Where the recording was made. */
 
@@ -118,17 +116,12 @@ static u64 time_in_this_boot(const struct search *search, u64 sample_time)
 	return MIN(machine->now, add_saturating(machine->clock_origin, sample_time));
 }
 
-/*
- * A recorder creates its file before the first sample. A file that was written in less time than
- * its samples span is a copy with a time of its own, and the recording may be much older.
- */
 static struct period period_of_file(const struct search *search, u64 first, u64 last)
 {
-	u64 born = search->recording->reader->input.birth_time;
 	u64 end = nanoseconds_of(search->recording->status.st_mtim);
 	struct period period = {end - MIN(end, last - first), end};
 
-	if (born > period.start + FILE_TIME_GRAIN && born <= end) {
+	if (recording_is_copy(search->recording, last - first)) {
 		u64 start = MAX(time_in_this_boot(search, first), search->store->machine.boot_time);
 
 		period.doubt = period.start - MIN(period.start, start);

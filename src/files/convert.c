@@ -178,5 +178,5 @@ struct error *convert(struct session *session, bool unwind, int fd, struct notes
 
 	TRY(rewrite_file(&converter.rewriting, fd, walks ? walk_records : NULL, &converter));
 	note_omissions(&converter.rewriting, notes);
-	return NULL;
+	return rewrite_keep_date(recording, fd);
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "event/name.h"
 #include "format/perf/perf_data.h"
 #include "format/trace_dat/trace_dat.h"
@@ -120,7 +121,8 @@ void recording_close(struct recording *recording)
 
 struct visitor {
 	u32 kinds;
-	struct error *(*visit)(void *context, const struct record *record);
+	record_visitor *visit;
+	struct error *(*release)(void *context);
 	void *context;
 	struct refs refs;
 };
@@ -136,7 +138,7 @@ static struct error *visit_extent(struct visitor *visitor, const struct extent *
 		if (ref_decode(ref, &record) && visitor->kinds & BIT(record.kind))
 			TRY(visitor->visit(visitor->context, &record));
 	}
-	return NULL;
+	return visitor->release ? visitor->release(visitor->context) : NULL;
 }
 
 static struct error *visit_all(struct visitor *visitor, struct reader *reader)
@@ -154,12 +156,10 @@ static struct error *visit_all(struct visitor *visitor, struct reader *reader)
 	}
 }
 
-struct error *recording_each_record(struct recording *recording, u32 kinds,
-				    struct error *(*visit)(void *context,
-							   const struct record *record),
-				    void *context)
+struct error *recording_lend_records(struct recording *recording, u32 kinds, record_visitor *visit,
+				     struct error *(*release)(void *context), void *context)
 {
-	struct visitor visitor = {kinds, visit, context};
+	struct visitor visitor = {kinds, visit, release, context};
 
 	recording->reader->needs_links = false;
 
@@ -167,6 +167,12 @@ struct error *recording_each_record(struct recording *recording, u32 kinds,
 
 	VECTOR_FREE(&visitor.refs);
 	return error;
+}
+
+struct error *recording_each_record(struct recording *recording, u32 kinds, record_visitor *visit,
+				    void *context)
+{
+	return recording_lend_records(recording, kinds, visit, NULL, context);
 }
 
 bool recording_time_span(const struct recording *recording, u64 *first, u64 *last)
@@ -188,6 +194,14 @@ bool recording_time_span(const struct recording *recording, u64 *first, u64 *las
 	error_free(error);
 	release_contents(&copy);
 	return *last;
+}
+
+bool recording_is_copy(const struct recording *recording, u64 span)
+{
+	u64 born = recording->reader->input.birth_time;
+	u64 end = nanoseconds_of(recording->status.st_mtim);
+
+	return born > end - MIN(end, span) + FILE_TIME_GRAIN && born <= end;
 }
 
 bool recording_may_add_events(const struct recording *recording)

@@ -125,21 +125,32 @@ void recording_close(struct recording *recording);
 /* What messages call it: its path, or "standard input". */
 const char *recording_label(const struct recording *recording);
 
+typedef struct error *record_visitor(void *context, const struct record *record);
+
 /*
  * Calls `visit` for each record of the kinds in the mask `kinds`, in file order, on the caller's
  * thread, and fills in the totals. A sample that carries a group's counters comes once. The
  * records of a recording can be read only once, through this or through a stream.
  */
 MUST_CHECK struct error *recording_each_record(struct recording *recording, u32 kinds,
-					       struct error *(*visit)(void *context,
-								      const struct record *record),
-					       void *context);
+					       record_visitor *visit, void *context);
+/* The same, but the records' bytes stay in place until the next call of `release`. */
+MUST_CHECK struct error *recording_lend_records(struct recording *recording, u32 kinds,
+						record_visitor *visit,
+						struct error *(*release)(void *context),
+						void *context);
 
 /*
  * The times of the first and the last sample. If they are not stored, this walks the file on its
  * own, which is safe while other threads read it. False for a pipe, or without timed samples.
  */
 bool recording_time_span(const struct recording *recording, u64 *first, u64 *last);
+
+/*
+ * A recorder creates its file before the first sample. A file that was written in less time than
+ * its samples span is a copy with a time of its own, and the recording may be much older.
+ */
+bool recording_is_copy(const struct recording *recording, u64 span);
 
 static inline u64 shifted_time(u64 time, s64 offset)
 {

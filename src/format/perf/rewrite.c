@@ -1,4 +1,5 @@
 /* The new file as a whole, and its events. */
+#include "base/file.h"
 #include "format/describe/features.h"
 #include "format/perf/private.h"
 #include "format/perf/rewrite_parts.h"
@@ -13,12 +14,16 @@ enum {
 };
 #define PORTABLE_FLAGS (BIT(ATTR_DEFER_CALLCHAIN) - 1)
 
+/* From this size on, a system call costs less than a copy into the buffer. */
+#define LONG_RUN KIB(32)
+
 struct rewriter {
 	const struct rewriting *rewriting;
 	struct perf_writer writer;
 	struct text attrs;
 	VECTOR(struct written_event) events;
 	size_t id_count;
+	struct bytes run; /* records in a row that stay as they are, and are yet to be written */
 	struct text sections[FEATURE_LIMIT];
 };
 
@@ -112,12 +117,35 @@ static struct error *list_events(struct rewriter *rewriter, struct written_event
 	return NULL;
 }
 
+static struct error *end_run(void *context)
+{
+	struct rewriter *rewriter = context;
+	struct output *output = &rewriter->writer.output;
+	struct bytes run = rewriter->run;
+
+	rewriter->run.size = 0;
+	if (run.size >= LONG_RUN)
+		return output_write(output, &(struct text){(char *)run.data, run.size});
+	if (run.size)
+		text_add(&output->text, run.data, run.size);
+	return output_drain(output);
+}
+
 static struct error *copy_record(void *context, const struct record *record)
 {
 	struct rewriter *rewriter = context;
+	struct bytes *run = &rewriter->run, bytes = whole_record(record);
+	bool same = record_stays_the_same(rewriter->rewriting, record);
 
-	rewrite_record(rewriter->rewriting, record, NULL, &rewriter->writer.output.text);
-	return output_drain(&rewriter->writer.output);
+	if (!same || !run->size || run->data + run->size != bytes.data) {
+		TRY(end_run(rewriter));
+		run->data = bytes.data;
+	}
+	if (same)
+		run->size += bytes.size;
+	else
+		rewrite_record(rewriter->rewriting, record, NULL, &rewriter->writer.output.text);
+	return NULL;
 }
 
 static struct error *finish(struct rewriter *rewriter)
@@ -151,8 +179,8 @@ static struct error *write_all(struct rewriter *rewriter, record_source *source,
 	TRY(perf_writer_begin(&rewriter->writer, events));
 	TRY(perf_writer_begin_data(&rewriter->writer));
 	TRY(source ? source(context, &rewriter->writer.output)
-		   : recording_each_record(rewriter->rewriting->recording, ALL_RECORD_KINDS,
-					   copy_record, rewriter));
+		   : recording_lend_records(rewriter->rewriting->recording, ALL_RECORD_KINDS,
+					    copy_record, end_run, rewriter));
 	return finish(rewriter);
 }
 
@@ -184,4 +212,19 @@ struct error *rewrite_file(const struct rewriting *rewriting, int fd, record_sou
 struct error *perf_data_rewrite(struct recording *recording, bool big_endian, int fd)
 {
 	return rewrite_file(&(struct rewriting){recording, big_endian}, fd, NULL, NULL);
+}
+
+struct error *rewrite_keep_date(const struct recording *recording, int fd)
+{
+	struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, recording->status.st_mtim};
+	u64 born = file_birth_time(fd);
+
+	if (!S_ISREG(recording->status.st_mode))
+		return NULL;
+	/* What is made of a copy must look like one too. */
+	if (born && recording_is_copy(recording,
+				      recording->totals.last_time - recording->totals.first_time))
+		times[1] = (struct timespec){(time_t)(born / NS_PER_SECOND),
+					     (long)(born % NS_PER_SECOND)};
+	return futimens(fd, times) < 0 ? error_from_errno("cannot set the output's date") : NULL;
 }

@@ -9,8 +9,13 @@
  * order. The file ends where its last section does.
  */
 MUST_CHECK struct error *perf_data_rewrite(struct recording *recording, bool big_endian, int fd);
+/*
+ * A file's date tells which binaries are older than its samples. This passes that of a recording,
+ * whose records have been read, on to the finished file `fd`.
+ */
+MUST_CHECK struct error *rewrite_keep_date(const struct recording *recording, int fd);
 
-/* The same in parts, for a caller that changes more. */
+/* Rewriting in parts, for a caller that changes more. */
 
 struct rewriting {
 	struct recording *recording;

@@ -7,6 +7,9 @@
 /* rewrite.c: the SAMPLE_ bits of the event in the new file. */
 u64 rewritten_fields(const struct rewriting *rewriting, const struct attr *attr);
 
+/* rewrite_record.c */
+bool record_stays_the_same(const struct rewriting *rewriting, const struct record *record);
+
 /* rewrite_sample.c */
 bool sample_stays_the_same(const struct rewriting *rewriting, const struct record *record);
 void rewrite_sample(const struct rewriting *rewriting, struct recoder *recoder,
@@ -18,4 +21,10 @@ bool rewrite_feature(const struct rewriting *rewriting, unsigned feature, struct
 static inline bool counts_per_thread(const struct attr *attr)
 {
 	return attr->sample_type & SAMPLE_READ && attr_has(attr, ATTR_INHERIT);
+}
+
+static inline struct bytes whole_record(const struct record *record)
+{
+	return (struct bytes){record->body.data - PERF_HEADER_SIZE,
+			      record->body.size + PERF_HEADER_SIZE};
 }

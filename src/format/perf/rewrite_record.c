@@ -139,29 +139,30 @@ static void rewrite_other(struct recoder *recoder, const struct record *record, 
 			recode(recoder, trailer_fields[i].layout);
 }
 
-static bool stays_the_same(const struct rewriting *rewriting, const struct record *record)
+bool record_stays_the_same(const struct rewriting *rewriting, const struct record *record)
 {
 	if (record->kind == RECORD_SAMPLE)
 		return sample_stays_the_same(rewriting, record);
-	return !rewriting->portable && rewriting->big_endian == rewriting->recording->big_endian;
+	return has_place(rewriting, record->type) && !rewriting->portable &&
+	       rewriting->big_endian == rewriting->recording->big_endian;
 }
 
 void rewrite_record(const struct rewriting *rewriting, const struct record *record,
 		    const struct words *chain, struct text *out)
 {
 	const struct recording *recording = rewriting->recording;
-	const u8 *header = record->body.data - PERF_HEADER_SIZE;
+	struct bytes bytes = whole_record(record);
 
 	if (record->kind != RECORD_SAMPLE && !has_place(rewriting, record->type))
 		return;
-	if (!chain && stays_the_same(rewriting, record)) {
-		text_add(out, header, PERF_HEADER_SIZE + record->body.size);
+	if (!chain && record_stays_the_same(rewriting, record)) {
+		text_add(out, bytes.data, bytes.size);
 		return;
 	}
 
 	struct recoder recoder = {recording, cursor_over(record->body, recording->big_endian), out,
 				  rewriting->big_endian};
-	u16 misc = record_misc(header, recording->big_endian);
+	u16 misc = record_misc(bytes.data, recording->big_endian);
 	size_t start = out->length;
 
 	recode_put(&recoder, record->type, 4);
