@@ -189,6 +189,34 @@ TEST(the_files_of_a_directory_keep_their_order_in_time)
 	assert_text(OUTPUT(ANYPERF("script", "out.data")), OUTPUT(ANYPERF("script", "in.data")));
 }
 
+TEST(an_event_that_a_pipe_describes_late_is_kept)
+{
+	enum { RECORD_ATTR = 64 };
+	struct fake *fake = FAKE(.big_endian = HOST_BIG_ENDIAN, .form = FAKE_PIPE);
+	struct perf_event_attr attr = {.type = PERF_TYPE_SOFTWARE,
+				       .size = sizeof(attr),
+				       .config = PERF_COUNT_SW_PAGE_FAULTS,
+				       .sample_type = FAKE_USUAL_FIELDS,
+				       .sample_id_all = 1};
+	struct blob body = fake_blob(fake);
+
+	FAKE_EVENT(fake, .name = "cycles");
+	for (u32 i = 0; i < 100000; i++)
+		FAKE_SAMPLE(fake, .pid = 7, .time = 1 + i);
+	blob_bytes(&body, &attr, sizeof(attr));
+	blob_u64(&body, fake_event_id(1));
+	FAKE_RECORD(fake, .type = RECORD_ATTR, .body = body);
+	FAKE_EVENT(fake, .name = "late");
+	FAKE_SAMPLE(fake, .pid = 7, .time = 200000, .event = 1);
+	fake->event_count = 1; /* the header tells only of the first */
+	converted(fake, NULL);
+	assert_lines(lines_with(OUTPUT(ANYPERF("script", "out.data")), "page-faults"), 1);
+	if (have_program("perf"))
+		assert_lines(
+			lines_with(OUTPUT(RUN("perf", "script", "-i", "out.data")), "page-faults"),
+			1);
+}
+
 TEST(the_result_is_private_and_as_old_as_the_input)
 {
 	struct stat status;

@@ -152,7 +152,7 @@ static struct error *finish(struct rewriter *rewriter)
 {
 	size_t known = rewriter->events.count + rewriter->id_count;
 	struct bytes features[FEATURE_LIMIT] = {0};
-	struct written_events events;
+	struct written_events events = {0};
 
 	TRY(list_events(rewriter, &events));
 	for (unsigned feature = 0; feature < FEATURE_LIMIT; feature++) {
@@ -173,7 +173,7 @@ static struct error *finish(struct rewriter *rewriter)
 
 static struct error *write_all(struct rewriter *rewriter, record_source *source, void *context)
 {
-	struct written_events events;
+	struct written_events events = {0};
 
 	TRY(list_events(rewriter, &events));
 	TRY(perf_writer_begin(&rewriter->writer, events));
