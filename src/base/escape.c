@@ -123,3 +123,20 @@ void text_json_string(struct text *text, struct bytes raw)
 	add_escaped(text, raw, true);
 	text_char(text, '"');
 }
+
+void text_shell_word(struct text *text, const char *word)
+{
+	if (*word && !strpbrk(word, " \t\n!\"#$&'()*;<>?[\\]`{|}~")) {
+		text_escaped_string(text, word);
+		return;
+	}
+	text_char(text, '\'');
+	for (size_t length;; word += length + 1) {
+		length = strcspn(word, "'");
+		text_escaped(text, (struct bytes){(const u8 *)word, length});
+		if (!word[length])
+			break;
+		text_put(text, "'\\''");
+	}
+	text_char(text, '\'');
+}

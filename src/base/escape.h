@@ -10,3 +10,6 @@ bool needs_escaping(struct bytes raw);
 
 /* A JSON string with its quotes. Bytes that are not UTF-8 become the four characters \xNN. */
 void text_json_string(struct text *text, struct bytes raw);
+
+/* Escaped, and quoted if a shell would not take it as one word. */
+void text_shell_word(struct text *text, const char *word);

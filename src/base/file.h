@@ -1,6 +1,7 @@
 /* File calls that finish their job across short transfers. They fail as libc does, with errno. */
 #pragma once
 
+#include <errno.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 
@@ -12,6 +13,14 @@
 static inline u64 nanoseconds_of(struct timespec time)
 {
 	return time.tv_sec < 0 ? 0 : (u64)time.tv_sec * NS_PER_SECOND + (u64)time.tv_nsec;
+}
+
+/* Gives a call that fails only for want of memory an errno too. */
+static inline bool or_no_memory(bool ok)
+{
+	if (!ok)
+		errno = ENOMEM;
+	return ok;
 }
 
 /*

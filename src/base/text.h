@@ -66,5 +66,10 @@ void text_seconds(struct text *text, u64 nanoseconds, int width, unsigned decima
 /* Not for code that runs per sample. */
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 
+static inline struct bytes text_bytes(const struct text *text)
+{
+	return (struct bytes){(const u8 *)text->data, text->length};
+}
+
 /* The content as a C string, valid until the next write. */
 const char *text_string(struct text *text);

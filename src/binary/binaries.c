@@ -95,7 +95,7 @@ struct binary *binaries_add(struct binaries *binaries, const struct identity *id
 	state->binaries = binaries;
 	state->identity = *identity;
 	pthread_mutex_init(&state->lock, NULL);
-	if (identity->inode && binaries->witness_count < COUNT_OF(binaries->witnesses))
+	if (identity->file.inode && binaries->witness_count < COUNT_OF(binaries->witnesses))
 		binaries->witnesses[binaries->witness_count++] = &state->identity;
 	return binary;
 }
@@ -243,6 +243,7 @@ struct error *binaries_create(struct binary_store *store, const struct recording
 		bytes_of(KERNEL_NAME), 0);
 	TRY_ALLOC(binaries->unknown && binaries->kernel);
 	TRY_ALLOC(simpleperf_index_build(&binaries->simpleperf, recording));
+	TRY_ALLOC(files_add_archive(&store->files, recording->archive));
 	VECTOR_EACH(&recording->build_ids, listed)
 		if (listed->mode != MODE_GUEST_KERNEL && listed->mode != MODE_GUEST_USER)
 			TRY(binaries_list_build_id(binaries, bytes_of(listed->path),

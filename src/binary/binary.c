@@ -175,5 +175,7 @@ const struct function *binary_function_at(struct binary *binary, u64 offset, u64
 void binary_explain_unnamed(struct binary *binary, struct text *text)
 {
 	binary_load(binary);
-	refusal_explain(&binary->state->refusal, binary->mode == MODE_KERNEL, text);
+	refusal_reason(&binary->state->refusal, text);
+	text_printf(text, "; %s",
+		    refusal_remedy(&binary->state->refusal, binary->mode == MODE_KERNEL));
 }

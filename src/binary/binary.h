@@ -11,6 +11,7 @@
 /* Where the user points us. Each may be NULL; the strings must outlive the store. */
 struct search_options {
 	const char *symfs, *kallsyms, *vmlinux;
+	bool keeps_evidence; /* where it has looked and what it has read: see binary/findings.h */
 };
 
 /* There is one for each symbol that was hit, so pointers can be compared. */

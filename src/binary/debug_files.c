@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/put.h"
 #include "binary/debug_sections.h"
 #include "format/decompress.h"
 
@@ -56,23 +57,55 @@ static struct elf_file *open_elf(struct files *files, const char *path)
 	return file;
 }
 
-static void try_path(struct debug_search *search)
+static struct build_id key_of(const struct debug_search *search)
+{
+	u8 crc[4];
+
+	if (search->image->file->build_id.size || !search->crc)
+		return search->image->file->build_id;
+	store_sized(crc, *search->crc, sizeof(crc), true);
+	return build_id_from((struct bytes){crc, sizeof(crc)});
+}
+
+/* Takes `file`, which may be NULL. True if it is the best so far. */
+static bool consider(struct debug_search *search, struct elf_file *file)
 {
 	struct image *image = search->image;
-	const char *path = text_string(&search->path);
-	struct elf_file *file = search->found == HAS_ALL ? NULL : open_elf(search->files, path);
 	unsigned content = file ? content_of(file) : 0;
 
 	if (content <= search->found || !belongs(search, file)) {
 		elf_file_close(file);
-		return;
+		return false;
 	}
 	elf_file_close(image->debug);
 	free(image->debug_path);
 	image->debug = file;
-	/* Its own links start where it really is, and entries in .build-id are often symbolic. */
-	image->debug_path = realpath(path, NULL);
+	image->debug_key = key_of(search);
 	search->found = content;
+	return true;
+}
+
+static void try_path(struct debug_search *search)
+{
+	const char *path = text_string(&search->path);
+
+	/* Its own links start where it really is, and entries in .build-id are often symbolic. */
+	if (search->found != HAS_ALL && consider(search, open_elf(search->files, path)))
+		search->image->debug_path = realpath(path, NULL);
+}
+
+static void try_packed(struct debug_search *search)
+{
+	struct build_id key = key_of(search);
+	const struct packed_file *file = files_packed_by_id(search->files, PACKED_DEBUG, &key);
+	struct bytes content;
+
+	search->path.length = 0;
+	if (file && packed_file_content(file, &content) &&
+	    consider(search, elf_file_in_memory((void *)content.data, content.size))) {
+		packed_file_describe(file, &search->path);
+		search->image->debug_path = strdup(text_string(&search->path));
+	}
 }
 
 static void search_by_build_id(struct debug_search *search)
@@ -81,6 +114,7 @@ static void search_by_build_id(struct debug_search *search)
 	static const char *const members[] = {"debug", "elf"};
 	const struct build_id *id = &search->image->file->build_id;
 
+	try_packed(search);
 	for (size_t member = 0; member < COUNT_OF(members); member++)
 		for (unsigned i = 0;
 		     files_place_by_build_id(search->files, i, id, members[member], &search->path);
@@ -117,6 +151,7 @@ static void search_by_link(struct debug_search *search)
 	if (link.overrun || strchr(name, '/'))
 		return;
 	search->crc = &crc;
+	try_packed(search);
 	try_in_folder(search, "", "", path, "", name);
 	try_in_folder(search, "", "", path, ".debug/", name);
 	if (symfs && bytes_start_with(bytes_of(path), symfs))

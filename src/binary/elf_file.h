@@ -5,7 +5,7 @@
 
 #include "arch/arch.h"
 #include "base/vector.h"
-#include "binary/build_id.h"
+#include "format/build_id.h"
 
 struct segment {
 	u64 offset, file_size;

@@ -52,6 +52,8 @@ void files_free(struct files *files)
 		free(known);
 	}
 	table_free(&files->by_inode);
+	table_free(&files->packed_by_id);
+	VECTOR_FREE(&files->companions);
 	pthread_mutex_destroy(&files->lock);
 }
 
@@ -81,27 +83,42 @@ static struct known_file *find_or_add(struct files *files, struct file_key key)
 	return known;
 }
 
-static bool parse(struct known_file *known, int fd, const char *path)
+/* An open file, or a packed one, or else the vdso. */
+struct location {
+	const char *path;
+	int fd;
+	const struct packed_file *packed;
+};
+
+static bool parse(const struct files *files, struct known_file *known, struct location at)
 {
-	if (known->key.content == CONTENT_KALLSYMS)
-		return kallsyms_read(fd, &known->kallsyms);
-	known->image.path = strdup(path);
-	if (!known->image.path)
+	struct image *image = &known->image;
+	struct bytes content = {0};
+
+	if (at.packed && !packed_file_content(at.packed, &content))
 		return false;
-	known->image.file = fd < 0 ? this_machine_open_vdso() : elf_file_open(fd);
-	return known->image.file;
+	if (known->key.content == CONTENT_KALLSYMS)
+		return at.packed ? kallsyms_parse(content, &known->kallsyms)
+				 : kallsyms_read(at.fd, files->keeps_texts, &known->kallsyms);
+	image->path = strdup(at.path);
+	image->is_packed = at.packed;
+	if (!image->path)
+		return false;
+	if (at.packed)
+		image->file = elf_file_in_memory((void *)content.data, content.size);
+	else
+		image->file = at.fd < 0 ? this_machine_open_vdso() : elf_file_open(at.fd);
+	return image->file;
 }
 
-/* Without an `fd`, the file is the vdso. */
-static struct known_file *parse_once(struct files *files, struct file_key key, int fd,
-				     const char *path)
+static struct known_file *parse_once(struct files *files, struct file_key key, struct location at)
 {
 	struct known_file *known = find_or_add(files, key);
 	int problem = ENOMEM;
 
 	if (known) {
 		pthread_mutex_lock(&known->image.lock);
-		if (!known->tried && !parse(known, fd, path))
+		if (!known->tried && !parse(files, known, at))
 			known->problem = errno;
 		known->tried = true;
 		problem = known->problem;
@@ -116,8 +133,9 @@ static struct known_file *parse_once(struct files *files, struct file_key key, i
 static struct known_file *parse_and_close(struct files *files, int fd, const char *path,
 					  const struct stat *status, enum content content)
 {
-	struct known_file *known = parse_once(
-		files, (struct file_key){status->st_dev, status->st_ino, content}, fd, path);
+	struct known_file *known =
+		parse_once(files, (struct file_key){status->st_dev, status->st_ino, content},
+			   (struct location){path, fd});
 	int problem = errno;
 
 	close(fd);
@@ -158,7 +176,8 @@ bool files_open_image(struct files *files, const char *path, struct candidate *r
 
 struct image *files_vdso(struct files *files)
 {
-	struct known_file *known = parse_once(files, (struct file_key){0, 0, CONTENT_ELF}, -1, "");
+	struct known_file *known =
+		parse_once(files, (struct file_key){0, 0, CONTENT_ELF}, (struct location){"", -1});
 
 	return known ? &known->image : NULL;
 }
@@ -171,6 +190,76 @@ const struct kallsyms *files_kallsyms(struct files *files, const char *path)
 		fd < 0 ? NULL : parse_and_close(files, fd, path, &status, CONTENT_KALLSYMS);
 
 	return known ? &known->kallsyms : NULL;
+}
+
+static struct known_file *parse_packed(struct files *files, const struct packed_file *file,
+				       enum content content)
+{
+	return parse_once(files, (struct file_key){UINT64_MAX, (uintptr_t)file->held, content},
+			  (struct location){file->entry.path, -1, file});
+}
+
+bool files_open_packed(struct files *files, const struct packed_file *file,
+		       struct candidate *result)
+{
+	struct known_file *known = parse_packed(files, file, CONTENT_ELF);
+
+	*result = (struct candidate){file->entry.path, .image = known ? &known->image : NULL};
+	return known;
+}
+
+const struct kallsyms *files_packed_kallsyms(struct files *files, const struct packed_file *file)
+{
+	struct known_file *known = parse_packed(files, file, CONTENT_KALLSYMS);
+
+	return known ? &known->kallsyms : NULL;
+}
+
+static u64 hash_of_id(enum packed_kind kind, const struct build_id *id)
+{
+	return hash_combine(hash_bytes(id->bytes, sizeof(id->bytes)), kind);
+}
+
+bool files_add_archive(struct files *files, const struct archive *archive)
+{
+	VECTOR_EACH(archive_files(archive), file)
+		if (file->entry.id.size &&
+		    !table_add(&files->packed_by_id, hash_of_id(file->entry.kind, &file->entry.id),
+			       file))
+			return false;
+	return true;
+}
+
+static bool is_whole_and_like(const void *item, const void *key)
+{
+	const struct packed_file *file = item;
+	const struct packed_entry *like = key;
+	struct bytes content;
+
+	return file->entry.kind == like->kind && build_id_equal(&file->entry.id, &like->id) &&
+	       packed_file_content(file, &content);
+}
+
+const struct packed_file *files_packed_by_id(const struct files *files, enum packed_kind kind,
+					     const struct build_id *id)
+{
+	return table_find(&files->packed_by_id, hash_of_id(kind, id), is_whole_and_like,
+			  &(struct packed_entry){kind, .id = *id});
+}
+
+struct image *files_packed_companion(struct files *files, const struct build_id *id)
+{
+	const struct packed_file *file = files_packed_by_id(files, PACKED_DEBUG, id);
+	struct candidate found;
+
+	return file && files_open_packed(files, file, &found) ? found.image : NULL;
+}
+
+void files_note_companion(struct files *files, struct companion companion)
+{
+	pthread_mutex_lock(&files->lock);
+	files_note_memory(files, VECTOR_PUSH(&files->companions, companion));
+	pthread_mutex_unlock(&files->lock);
 }
 
 bool files_place_by_build_id(const struct files *files, unsigned index, const struct build_id *id,

@@ -12,16 +12,19 @@
 #include "binary/elf_file.h"
 #include "binary/frame_tables.h"
 #include "binary/symbol_text.h"
+#include "format/packed/archive.h"
 
 /* An ELF file with what belongs to it. Hold `lock` to use libelf on either file. */
 struct image {
 	struct elf_file *file;
-	char *path; /* under which it was first opened; "" for the vdso */
+	char *path; /* under which it was first opened; "" for the vdso; if packed, as recorded */
+	bool is_packed;
 	pthread_mutex_t lock;
 	/* Set by image_load(): */
 	bool loaded;
 	struct elf_file *debug; /* belongs to `file`, and has a .symtab or DWARF; may be NULL */
 	char *debug_path;
+	struct build_id debug_key; /* the build id, or else the checksum in the link */
 	struct elf_file *embedded; /* from .gnu_debugdata; may be NULL */
 	struct text embedded_content;
 	const struct elf_file *symbol_file; /* the one whose .symtab counts; NULL if none has one */
@@ -42,12 +45,21 @@ struct candidate {
 	struct image *image;
 };
 
+/* A dwz or .dwo file that was used, and the id by which it was wanted. */
+struct companion {
+	struct build_id id;
+	const struct image *image;
+};
+
 struct files {
 	const char *symfs; /* may be NULL */
 	const char *home;  /* may be NULL */
+	bool keeps_texts;  /* of kallsyms */
+	struct table packed_by_id;
 	atomic_bool out_of_memory;
 	pthread_mutex_t lock;
 	struct table by_inode;
+	VECTOR(struct companion) companions;
 };
 
 void files_init(struct files *files, const char *symfs);
@@ -65,6 +77,18 @@ static inline bool files_note_memory(struct files *files, bool ok)
 bool files_open_image(struct files *files, const char *path, struct candidate *result);
 struct image *files_vdso(struct files *files);
 const struct kallsyms *files_kallsyms(struct files *files, const char *path);
+bool files_open_packed(struct files *files, const struct packed_file *file,
+		       struct candidate *result);
+const struct kallsyms *files_packed_kallsyms(struct files *files, const struct packed_file *file);
+
+/* Before any search. From then on its files serve all recordings. `archive` may be NULL. */
+MUST_CHECK bool files_add_archive(struct files *files, const struct archive *archive);
+/* An undamaged one, or NULL. */
+const struct packed_file *files_packed_by_id(const struct files *files, enum packed_kind kind,
+					     const struct build_id *id);
+/* The packed dwz or .dwo file with this id, or NULL. */
+struct image *files_packed_companion(struct files *files, const struct build_id *id);
+void files_note_companion(struct files *files, struct companion companion);
 
 /* Finds the debug file and reads the symbols, unless that is done. */
 void image_load(struct files *files, struct image *image);

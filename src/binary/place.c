@@ -98,16 +98,14 @@ static struct error *place_in_process(struct binaries *binaries, enum cpu_mode m
 	} else {
 		identity.kind = BINARY_FILE;
 		identity.build_id = build_id_from(build_id_bytes(&mmap->build_id));
-		if (mmap->extended && !identity.build_id.size) {
-			identity.inode = mmap->inode;
-			identity.generation = mmap->inode_generation;
-			identity.major = mmap->major;
-			identity.minor = mmap->minor;
-		}
+		if (mmap->extended && !identity.build_id.size)
+			identity.file = (struct file_id){mmap->inode, mmap->inode_generation,
+							 mmap->major, mmap->minor};
 		result->bias = mmap->file_offset - mmap->start;
 	}
 	result->binary = binaries_find_or_add(binaries, identity, path, mmap->file_offset);
 	TRY_ALLOC(result->binary);
+	result->binary->state->was_executable |= mmap->executable;
 	return NULL;
 }
 

@@ -40,8 +40,7 @@ enum binary_kind {
 struct identity {
 	const struct name *path;
 	u64 start, length; /* of a module or a ksymbol */
-	u64 inode, generation;
-	u32 major, minor;
+	struct file_id file;
 	struct build_id build_id;
 	u8 kind, mode;
 	bool in_32_bit_process; /* of a vdso */
@@ -81,6 +80,8 @@ struct binaries {
 	struct period period;
 	struct kallsyms embedded_kallsyms;
 	bool has_period, has_parsed_kallsyms;
+
+	struct text packed_kallsyms; /* as given to a packer */
 };
 
 enum { FUNCTIONS_PER_PAGE = 32 };
@@ -110,6 +111,7 @@ struct binary_state {
 	struct binaries *binaries;
 	struct identity identity;
 	u64 first_file_offset; /* of its first mapping */
+	bool was_executable;   /* in any mapping */
 	pthread_mutex_t lock;
 
 	struct source source;
@@ -117,6 +119,12 @@ struct binary_state {
 	struct image *image;		/* the verified ELF file, if there is one */
 	struct symbols *own_symbols;	/* those that no other binary shares */
 	struct refusal refusal;
+	const struct kallsyms *kallsyms; /* if the names come from one */
+	bool verified;
+
+	/* The evidence, if the store keeps it. */
+	VECTOR(struct refusal) places;
+	struct text jit_map;
 
 	struct binary_frames *_Atomic frames; /* NULL until a source frame is asked for */
 };

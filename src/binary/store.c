@@ -38,12 +38,14 @@ static struct error *check_symfs(const char *path)
 }
 
 /* The user's own path may well be a pipe, as in --kallsyms <(ssh host cat /proc/kallsyms). */
-static struct error *read_given_kallsyms(const char *path, struct kallsyms *kallsyms)
+static struct error *read_given_kallsyms(const struct search_options *options,
+					 struct kallsyms *kallsyms)
 {
+	const char *path = options->kallsyms;
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct error *error = NULL;
 
-	if (fd < 0 || !kallsyms_read(fd, kallsyms))
+	if (fd < 0 || !kallsyms_read(fd, options->keeps_evidence, kallsyms))
 		error = error_from_errno("--kallsyms %s", path);
 	else if (!kallsyms->word_size)
 		error = error_new(ERROR_FAILED, "--kallsyms %s: not a list of kernel symbols",
@@ -71,7 +73,7 @@ static struct error *check_options(struct binary_store *store)
 	if (options->symfs)
 		TRY(check_symfs(options->symfs));
 	if (options->kallsyms)
-		TRY(read_given_kallsyms(options->kallsyms, &store->given_kallsyms));
+		TRY(read_given_kallsyms(options, &store->given_kallsyms));
 	return options->vmlinux ? check_vmlinux(&store->files, options->vmlinux) : NULL;
 }
 
@@ -86,6 +88,7 @@ struct error *binary_store_create(const struct search_options *options, struct n
 	pthread_mutex_init(&store->lock, NULL);
 	this_machine_describe(&store->machine);
 	files_init(&store->files, options->symfs);
+	store->files.keeps_texts = options->keeps_evidence;
 
 	struct error *error = check_options(store);
 
@@ -101,6 +104,8 @@ static void release_binary(struct binary_state *state)
 	if (state->own_symbols)
 		symbols_free(state->own_symbols);
 	binary_frames_free(state->frames);
+	VECTOR_FREE(&state->places);
+	text_free(&state->jit_map);
 	pthread_mutex_destroy(&state->lock);
 }
 
@@ -110,6 +115,7 @@ static void release_binaries(struct binaries *binaries)
 	table_free(&binaries->by_identity);
 	table_free(&binaries->build_ids);
 	kallsyms_free(&binaries->embedded_kallsyms);
+	text_free(&binaries->packed_kallsyms);
 	pthread_mutex_destroy(&binaries->lazy_lock);
 }
 

@@ -1,108 +1,25 @@
 #include "binary/symbol_text.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include "base/file.h"
+#include "format/symbol_lines.h"
 
-#include "base/cursor.h"
-#include "base/text.h"
-
-enum { MAX_LINE = MIB(1) };
-
-/* `whole` is false for a last line without its newline. Returns false when memory runs out. */
-typedef bool line_parser(void *context, struct cursor line, bool whole);
-
-/* Parses and consumes the whole lines of `text`. */
-static bool parse_lines(struct cursor *text, line_parser *parse, void *context)
-{
-	for (const u8 *end; (end = memchr(text->at, '\n', cursor_left(text))); text->at = end + 1) {
-		struct cursor line = {text->at, end - (end > text->at && end[-1] == '\r')};
-
-		if (!parse(context, line, true))
-			return false;
-	}
-	return true;
-}
-
-static bool or_no_memory(bool ok)
-{
-	if (!ok)
-		errno = ENOMEM;
-	return ok;
-}
-
-/* Never holds more of the file than a buffer. An overlong line ends the reading. */
-static bool read_lines(int fd, line_parser *parse, void *context)
-{
-	struct text buffer = {0};
-	ssize_t got = 1;
-	bool ok = true;
-
-	while (ok && got > 0 && buffer.length < MAX_LINE && (ok = text_reserve(&buffer, KIB(64)))) {
-		got = TEMP_FAILURE_RETRY(read(fd, buffer.data + buffer.length, KIB(64)));
-
-		struct bytes held = {(u8 *)buffer.data, buffer.length + (size_t)MAX(got, 0)};
-		struct cursor text = cursor_over(held, false);
-
-		ok = parse_lines(&text, parse, context) && (got || parse(context, text, false));
-		buffer.length = cursor_left(&text);
-		memmove(buffer.data, text.at, buffer.length);
-	}
-	text_free(&buffer);
-	return or_no_memory(ok) && got >= 0;
-}
-
-/* Reads a hexadecimal number and the blanks that must follow. Returns the count of its digits. */
-static size_t take_hex_field(struct cursor *line, u64 *value)
-{
-	/* One more than each digit's value. */
-	static const u8 digits[256] = {
-		['0'] = 1, 2,  3,  4,  5,  6,	       7,  8,  9,  10, ['a'] = 11,
-		12,	   13, 14, 15, 16, ['A'] = 11, 12, 13, 14, 15, 16,
-	};
-
-	if (cursor_left(line) > 2 && line->at[0] == '0' && line->at[1] == 'x')
-		cursor_skip(line, 2);
-
-	const u8 *at = line->at;
-	u64 number = 0;
-
-	for (; at < line->end && digits[*at]; at++)
-		number = number << 4 | (u64)(digits[*at] - 1);
-
-	size_t count = (size_t)(at - line->at);
-
-	if (count > 16 || at == line->end || *at != ' ')
-		return 0;
-	while (at < line->end && *at == ' ')
-		at++;
-	line->at = at;
-	*value = number;
-	return count;
-}
-
-static struct bytes rest_of(struct cursor line)
-{
-	return cursor_bytes(&line, cursor_left(&line));
-}
-
-/* START SIZE NAME. A last line that is still being written may hold half a name. */
-static bool parse_jit_line(void *context, struct cursor line, bool whole)
+/* A last line that is still being written may hold half a name. */
+static bool parse_jit_line(void *context, struct cursor text, bool whole)
 {
 	struct symbols *symbols = context;
-	u64 start, size;
+	struct jit_map_line line;
 
-	if (!whole || !take_hex_field(&line, &start) || !take_hex_field(&line, &size) ||
-	    !cursor_left(&line))
+	if (!whole || !jit_map_line_parse(text, &line))
 		return true;
 
-	const char *name = arena_string(&symbols->arena, rest_of(line));
+	const char *name = arena_string(&symbols->arena, line.name);
 
-	return name && symbols_add(symbols, start, size, name, RANK_SIZED);
+	return name && symbols_add(symbols, line.start, line.size, name, RANK_SIZED);
 }
 
-bool jit_map_read(int fd, struct symbols *symbols)
+bool jit_map_parse(struct bytes text, struct symbols *symbols)
 {
-	return read_lines(fd, parse_jit_line, symbols) &&
+	return symbol_lines_parse(text, parse_jit_line, symbols) &&
 	       or_no_memory(symbols_finish_as_log(symbols));
 }
 
@@ -229,26 +146,21 @@ static bool add_cut(struct kallsyms *kallsyms, u64 address)
 	       add_end(kallsyms->modules.count ? &kallsyms->modules : &kallsyms->core, address);
 }
 
-/* ADDRESS TYPE NAME, and for a module a tab and [MODULE]. */
-static bool parse_kallsyms_line(void *context, struct cursor line, bool whole)
+static bool parse_kallsyms_line(void *context, struct cursor text, bool whole)
 {
 	struct kallsyms *kallsyms = context;
-	u64 address = 0;
-	size_t digits = take_hex_field(&line, &address);
+	struct kallsyms_line line;
+	bool is_entry = kallsyms_line_parse(text, &line);
 
 	if (!whole)
-		return (!digits && !cursor_left(&line)) || add_cut(kallsyms, address);
-
-	while (cursor_left(&line) && (line.end[-1] == ' ' || line.end[-1] == '\t'))
-		line.end--;
-
-	u8 type = cursor_u8(&line);
-
-	if (!digits || cursor_u8(&line) != ' ' || !cursor_left(&line))
+		return !cursor_left(&text) || add_cut(kallsyms, line.address);
+	if (!is_entry)
 		return true;
-	kallsyms->word_size = digits > 8 ? 8 : 4;
+	kallsyms->word_size = line.digits > 8 ? 8 : 4;
 
-	struct bytes name = rest_of(line);
+	struct bytes name = line.name;
+	u64 address = line.address;
+	u8 type = line.type;
 
 	/* Absolute values, mapping symbols and the assembler's labels name nothing. */
 	if (!address || type == 'a' || type == 'A' || type == 'U' || name.data[0] == '$' ||
@@ -287,19 +199,19 @@ static bool finish_kallsyms(struct kallsyms *kallsyms)
 	return true;
 }
 
-bool kallsyms_read(int fd, struct kallsyms *kallsyms)
+bool kallsyms_parse(struct bytes text, struct kallsyms *kallsyms)
 {
-	return read_lines(fd, parse_kallsyms_line, kallsyms) &&
+	return symbol_lines_parse(text, parse_kallsyms_line, kallsyms) &&
 	       or_no_memory(finish_kallsyms(kallsyms));
 }
 
-bool kallsyms_parse(struct bytes text, struct kallsyms *kallsyms)
+bool kallsyms_read(int fd, bool keep_text, struct kallsyms *kallsyms)
 {
-	struct cursor lines = cursor_over(text, false);
-
-	return or_no_memory(parse_lines(&lines, parse_kallsyms_line, kallsyms) &&
-			    parse_kallsyms_line(kallsyms, lines, false) &&
-			    finish_kallsyms(kallsyms));
+	if (keep_text)
+		return file_read_all(fd, &kallsyms->text) &&
+		       kallsyms_parse(text_bytes(&kallsyms->text), kallsyms);
+	return symbol_lines_read(fd, parse_kallsyms_line, kallsyms) &&
+	       or_no_memory(finish_kallsyms(kallsyms));
 }
 
 void kallsyms_free(struct kallsyms *kallsyms)
@@ -307,4 +219,5 @@ void kallsyms_free(struct kallsyms *kallsyms)
 	symbols_free(&kallsyms->core);
 	symbols_free(&kallsyms->modules);
 	table_free(&kallsyms->module_code);
+	text_free(&kallsyms->text);
 }

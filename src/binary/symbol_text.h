@@ -4,6 +4,7 @@
 
 #include "base/cursor.h"
 #include "base/table.h"
+#include "base/text.h"
 #include "binary/symbols.h"
 
 enum { SMALLEST_PAGE = 4096 };
@@ -17,13 +18,14 @@ struct kallsyms {
 	struct table module_code; /* see kallsyms_module_start() */
 	u64 landmarks[LANDMARK_COUNT];
 	u8 word_size;
-	bool hidden; /* it had lines, but every address was zero */
+	bool hidden;	  /* it had lines, but every address was zero */
+	struct text text; /* as it was read, if that was asked for */
 };
 
 /* These give false with errno. What they fill starts out zeroed, and must be freed either way. */
-MUST_CHECK bool kallsyms_read(int fd, struct kallsyms *kallsyms);
+MUST_CHECK bool kallsyms_read(int fd, bool keep_text, struct kallsyms *kallsyms);
 MUST_CHECK bool kallsyms_parse(struct bytes text, struct kallsyms *kallsyms);
-MUST_CHECK bool jit_map_read(int fd, struct symbols *symbols);
+MUST_CHECK bool jit_map_parse(struct bytes text, struct symbols *symbols);
 void kallsyms_free(struct kallsyms *kallsyms);
 
 /* The address of "_text" or another landmark; 0 for any other name. */

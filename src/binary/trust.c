@@ -18,12 +18,12 @@ static bool agrees(const char *recorded, const char *ours)
 static bool is_same_inode(const struct identity *mapped, const struct candidate *candidate)
 {
 	/* A new file may get the number of one just removed, but not its generation. */
-	if (mapped->generation && candidate->generation &&
-	    (u32)mapped->generation != candidate->generation)
+	if (mapped->file.generation && candidate->generation &&
+	    (u32)mapped->file.generation != candidate->generation)
 		return false;
-	return mapped->inode == candidate->status.st_ino &&
+	return mapped->file.inode == candidate->status.st_ino &&
 	       (candidate->device_varies ||
-		makedev(mapped->major, mapped->minor) == candidate->status.st_dev);
+		makedev(mapped->file.major, mapped->file.minor) == candidate->status.st_dev);
 }
 
 /* The recorder ends the kernel's mapping at _etext, at _edata, or somewhere past the kernel. */
@@ -260,7 +260,7 @@ static enum verdict trust_same_file(struct search *search, const struct candidat
 
 	if (rules_out_this_machine(search))
 		return OTHER_MACHINE;
-	if (!mapped->inode)
+	if (!mapped->file.inode)
 		return NO_IDENTITY;
 	if (!is_same_inode(mapped, candidate))
 		return OTHER_FILE;
@@ -273,7 +273,7 @@ static bool took_the_path_meanwhile(const struct search *search, const struct ca
 	const struct identity *mapped = &search->state->identity;
 	u64 written = nanoseconds_of(candidate->status.st_mtim);
 
-	if (!mapped->inode || candidate->device_varies || is_same_inode(mapped, candidate) ||
+	if (!mapped->file.inode || candidate->device_varies || is_same_inode(mapped, candidate) ||
 	    !is_same_machine(search))
 		return false;
 

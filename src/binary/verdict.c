@@ -16,7 +16,7 @@ static const struct {
 	[NO_FILE] = {"this memory is not mapped from a file", "nothing can name it"},
 	[IN_GUEST] = {"this is the kernel of a virtual machine", "record inside the guest"},
 	[OTHER_VDSO] = {"this machine's vdso is not the recorded one",
-			"copy ~/.debug from the recording machine"},
+			"run 'anyperf pack' on the recording machine"},
 	[NO_JIT_MAP] = {"no map of this generated code was found",
 			"have the runtime write one, as node does with --perf-basic-prof"},
 	[JIT_OTHER_MACHINE] = {" is not from the recording machine", JIT_REMEDY},
@@ -47,24 +47,36 @@ static const struct {
 			 "they may be generated code or linker stubs"},
 };
 
+enum verdict verdict_of_errno(void)
+{
+	return errno == ENOENT || errno == ENOTDIR ? NOT_FOUND : UNREADABLE;
+}
+
 static const char *describe_errno(int number)
 {
+	if (number == EBADMSG)
+		return "damaged";
 	if (number == ENOEXEC)
 		return "not an ELF file";
 	return number == EINVAL ? "not a regular file" : strerror(number);
 }
 
-void refusal_explain(const struct refusal *refusal, bool in_kernel, struct text *text)
+void refusal_reason(const struct refusal *refusal, struct text *text)
 {
 	const char *reason = wordings[refusal->verdict].reason;
-	const char *remedy = wordings[refusal->verdict].remedy;
 
 	if (*reason == ' ')
 		text_put(text, refusal->path ? refusal->path : "the file");
 	text_put(text, reason);
 	if (refusal->verdict == UNREADABLE)
 		text_printf(text, " (%s)", describe_errno(refusal->error_number));
-	if (!remedy)
-		remedy = in_kernel ? KERNEL_REMEDY : FILE_REMEDY;
-	text_printf(text, "; %s", remedy);
+}
+
+const char *refusal_remedy(const struct refusal *refusal, bool in_kernel)
+{
+	const char *remedy = wordings[refusal->verdict].remedy;
+
+	if (remedy)
+		return remedy;
+	return in_kernel ? KERNEL_REMEDY : FILE_REMEDY;
 }

@@ -41,5 +41,9 @@ struct refusal {
 	int error_number; /* for UNREADABLE */
 };
 
-/* `in_kernel` selects the remedy. */
-void refusal_explain(const struct refusal *refusal, bool in_kernel, struct text *text);
+/* For a file that could not be opened. */
+enum verdict verdict_of_errno(void);
+
+/* The end of a sentence: "/lib/libc.so.6 has another build id than the recorded one". */
+void refusal_reason(const struct refusal *refusal, struct text *text);
+const char *refusal_remedy(const struct refusal *refusal, bool in_kernel);

@@ -51,17 +51,23 @@ static const struct option_spec filter[] = {
 	{0},
 };
 
-static const struct option_spec names[] = {
+static const struct option_spec search[] = {
 	{"symfs", 0, OPTION_STRING, AT(search.symfs), "DIR",
 	 "the recording machine's files are under DIR"},
 	{"kallsyms", 0, OPTION_STRING, AT(search.kallsyms), "FILE", "a copy of its /proc/kallsyms"},
 	{"vmlinux", 'k', OPTION_STRING, AT(search.vmlinux), "FILE", "its kernel, with symbols"},
+	{"strict", 0, OPTION_FLAG, AT(strict),
+	 .help = "fail if a sample stays unnamed for want of a file"},
+	{"jobs", 0, OPTION_NUMBER, AT(jobs), "N", "use N threads (default: one for each CPU)",
+	 POOL_MAX_JOBS},
+	{0},
+};
+
+static const struct option_spec names[] = {
 	{"demangle", 0, OPTION_ALWAYS, .help = "demangle C++, Rust and D"},
 	{"inline", 0, OPTION_CHOICE, AT(inlining),
 	 .help = "show inlined functions in stacks (default)", .value = INLINES_SHOWN},
 	{"no-inline", 0, OPTION_CHOICE, AT(inlining), .help = "do not", .value = INLINES_HIDDEN},
-	{"jobs", 0, OPTION_NUMBER, AT(jobs), "N", "use N threads (default: one for each CPU)",
-	 POOL_MAX_JOBS},
 	{0},
 };
 
@@ -75,5 +81,6 @@ const struct option_group input_group = {"Input", input};
 const struct option_group verbose_group = {"Input", verbose};
 const struct option_group header_group = {"Header", header};
 const struct option_group filter_group = {"Filters", filter};
+const struct option_group search_group = {"Finding names", search};
 const struct option_group names_group = {"Finding names", names};
 const struct option_group general_group = {"General", general};

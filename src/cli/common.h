@@ -8,7 +8,7 @@
 struct common_arguments {
 	struct strings operands; /* the plain arguments and those of -i, in their order */
 	const char *output;	 /* the file that a command writes; NULL or "-": standard output */
-	bool help, no_pager, verbose;
+	bool help, no_pager, verbose, strict, reads_twice;
 	bool header, header_only, full_header;
 	struct search_options search;
 	struct filter_options filter;
@@ -19,7 +19,7 @@ struct common_arguments {
 };
 
 extern const struct option_group input_group, verbose_group, header_group, filter_group,
-	names_group, general_group;
+	search_group, names_group, general_group;
 
 /* The refused flags that perf's `report` and `script` have in common. */
 /* clang-format off */

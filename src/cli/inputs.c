@@ -184,6 +184,8 @@ struct error *inputs_view_together(struct common_arguments *arguments, struct co
 		.time_offsets = arguments->time_offsets.items,
 		.time_offset_count = arguments->time_offsets.count,
 		.without_inlines = arguments->inlining == INLINES_HIDDEN,
+		.strict = arguments->strict,
+		.reads_twice = arguments->reads_twice,
 		.jobs = arguments->jobs,
 		.progress = console->progress_due ? console_progress : NULL,
 		.progress_context = console,
@@ -196,7 +198,9 @@ struct error *inputs_view_together(struct common_arguments *arguments, struct co
 
 	for (size_t i = 0; arguments->verbose && i < session->source_count; i++)
 		note_kind(session->sources[i].recording, &console->notes);
-	if (!error || error->kind == ERROR_PIPE_CLOSED)
+	if (!error)
+		error = session_check_strict(session);
+	if (!error || error->kind == ERROR_PIPE_CLOSED || arguments->strict)
 		session_add_notes(session, &console->notes);
 	session_close(session);
 	return error;

@@ -122,7 +122,7 @@ static struct error *walk_records(void *context, struct output *output)
 	struct session *session = converter->session;
 	const struct walk walk = {
 		.kinds = ALL_RECORD_KINDS,
-		.names = NAMES_NEVER,
+		.names = session->options.strict ? NAMES_NOW : NAMES_NEVER,
 		.stacks = converter->rewriting.unwound,
 		.visit = convert_record,
 		.context = converter,
@@ -153,6 +153,10 @@ static void note_omissions(const struct rewriting *rewriting, struct notes *note
 	if (records)
 		notes_add(notes, "%s: left out %" PRIu64 " record%s that perf 6.1 does not know",
 			  label, records, records == 1 ? "" : "s");
+	if (recording->archive)
+		notes_add(notes,
+			  "%s: left out its packed files; 'anyperf unpack' writes them as a tree",
+			  label);
 	if (recording->features[FEATURE_SIMPLEPERF_FILE].size ||
 	    recording->features[FEATURE_SIMPLEPERF_FILE2].size ||
 	    (recording->embedded_kallsyms.size &&
@@ -174,9 +178,10 @@ struct error *convert(struct session *session, bool unwind, int fd, struct notes
 {
 	struct recording *recording = session->recordings[0];
 	struct converter converter = {session, {recording, HOST_BIG_ENDIAN, true, unwind}};
-	bool walks = unwind || rewrite_needs_stream(recording);
+	bool walks = unwind || session->options.strict || rewrite_needs_stream(recording);
 
 	TRY(rewrite_file(&converter.rewriting, fd, walks ? walk_records : NULL, &converter));
+	TRY(session_check_strict(session));
 	note_omissions(&converter.rewriting, notes);
 	return rewrite_keep_date(recording, fd);
 }

@@ -1,3 +1,8 @@
 sources += files(
   'convert.c',
+  'diagnosis.c',
+  'doctor.c',
+  'pack.c',
+  'unpack.c',
+  'usage.c',
 )

@@ -1,5 +1,6 @@
 sources += files(
   'block.c',
+  'build_id.c',
   'decompress.c',
   'feed.c',
   'input.c',
@@ -7,6 +8,7 @@ sources += files(
   'recording.c',
   'sort_refs.c',
   'stream.c',
+  'symbol_lines.c',
   'perf/decode.c',
   'perf/events.c',
   'perf/gap.c',
@@ -26,4 +28,5 @@ sources += files(
   'tracing/header.c',
 )
 subdir('describe')
+subdir('packed')
 subdir('trace_dat')

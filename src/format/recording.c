@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "event/name.h"
+#include "format/packed/archive.h"
 #include "format/perf/perf_data.h"
 #include "format/trace_dat/trace_dat.h"
 #include "format/tracing/header.h"
@@ -61,13 +62,15 @@ static struct error *unknown_format(const struct input *input)
 			 "at offset 0: not a recording (no perf.data or trace.dat magic)");
 }
 
-static struct error *open_format(struct recording *recording)
+static struct error *open_format(struct recording *recording, bool to_read_again)
 {
 	struct input input = {.fd = -1};
 	struct error *error = open_input(recording, &input);
 
 	recording->status = input.status;
 	recording->compression = input.compression;
+	if (!error && to_read_again)
+		error = input_make_seekable(&input);
 	if (!error && perf_data_recognise((struct bytes){input.start, input.start_size}))
 		return perf_data_open(recording, &input);
 	if (!error && tracing_recognise((struct bytes){input.start, input.start_size}))
@@ -78,15 +81,20 @@ static struct error *open_format(struct recording *recording)
 	return error;
 }
 
-struct error *recording_open(const char *path, struct recording **result)
+static struct error *open_path(const char *path, bool to_read_again, struct recording **result)
 {
 	struct recording *recording = calloc(1, sizeof(*recording));
 
 	TRY_ALLOC(recording);
 	recording->path = arena_string(&recording->arena, bytes_of(path));
 
-	struct error *error = recording->path ? open_format(recording) : error_no_memory();
+	struct error *error =
+		recording->path ? open_format(recording, to_read_again) : error_no_memory();
 
+	if (!error && recording->sections_end)
+		error = archive_open(recording->reader->input.fd, recording->sections_end,
+				     recording->reader->input.size, recording_label(recording),
+				     &recording->archive);
 	if (!error) {
 		*result = recording;
 		return NULL;
@@ -100,8 +108,37 @@ struct error *recording_open(const char *path, struct recording **result)
 	return error;
 }
 
-static void release_contents(struct recording *recording)
+struct error *recording_open(const char *path, struct recording **result)
 {
+	return open_path(path, false, result);
+}
+
+struct error *recording_open_to_read_again(const char *path, struct recording **result)
+{
+	return open_path(path, true, result);
+}
+
+struct error *recording_open_again(const struct recording *recording, struct recording **result)
+{
+	struct recording *copy = malloc(sizeof(*copy));
+
+	TRY_ALLOC(copy);
+	*copy = (struct recording){recording->path, recording->status, recording->form};
+
+	struct error *error = recording->reader->ops->reopen(recording->reader, copy);
+
+	if (error)
+		recording_close(copy);
+	else
+		*result = copy;
+	return error;
+}
+
+void recording_close(struct recording *recording)
+{
+	if (!recording)
+		return;
+	archive_close(recording->archive);
 	reader_destroy(recording->reader);
 	VECTOR_EACH(&recording->events, event)
 		VECTOR_FREE(&(*event)->ids);
@@ -110,12 +147,6 @@ static void release_contents(struct recording *recording)
 	VECTOR_FREE(&recording->host.command_line);
 	trace_formats_destroy(recording->trace_formats);
 	arena_free(&recording->arena);
-}
-
-void recording_close(struct recording *recording)
-{
-	if (recording)
-		release_contents(recording);
 	free(recording);
 }
 
@@ -182,17 +213,17 @@ bool recording_time_span(const struct recording *recording, u64 *first, u64 *las
 	if (*last || !recording->reader->input.seekable)
 		return *last;
 
-	struct recording copy = {.path = recording->path, .form = recording->form};
-	struct error *error = recording->reader->ops->reopen(recording->reader, &copy);
+	struct recording *copy = NULL;
+	struct error *error = recording_open_again(recording, &copy);
 
 	if (!error)
-		error = recording_each_record(&copy, 0, NULL, NULL);
+		error = recording_each_record(copy, 0, NULL, NULL);
 	if (!error) {
-		*first = copy.totals.first_time;
-		*last = copy.totals.last_time;
+		*first = copy->totals.first_time;
+		*last = copy->totals.last_time;
 	}
 	error_free(error);
-	release_contents(&copy);
+	recording_close(copy);
 	return *last;
 }
 
@@ -236,6 +267,7 @@ void recording_add_notes(const struct recording *recording, struct notes *notes)
 		notes_add(notes, "%s: %s", label, reader->early_end);
 	notes->damaged |= reader->remarks.damaged || malformed || reader->early_end;
 
+	archive_add_notes(recording->archive, notes);
 	if (totals->aux_bytes)
 		notes_add(notes, "%s: skipped %" PRIu64 " bytes of AUX data (hardware trace)",
 			  label, totals->aux_bytes);

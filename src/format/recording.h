@@ -106,6 +106,9 @@ struct recording {
 	bool features_lost;
 	struct bytes embedded_kallsyms; /* the text that simpleperf and trace-cmd store */
 
+	u64 sections_end;	 /* in file mode, unless its records are cut; otherwise 0 */
+	struct archive *archive; /* the packed files that follow there; may be NULL */
+
 	struct trace_formats *trace_formats; /* may be NULL */
 
 	struct recording_totals totals;
@@ -121,6 +124,11 @@ static inline bool recording_machine_is_big_endian(const struct recording *recor
 
 /* Opens a file, a directory or, for "-", standard input, and reads its description. */
 MUST_CHECK struct error *recording_open(const char *path, struct recording **result);
+/* The same, but what comes through a pipe or a decompressor goes to a temporary file first. */
+MUST_CHECK struct error *recording_open_to_read_again(const char *path, struct recording **result);
+/* The records once more, without packed files. The input must be seekable, and stay open. */
+MUST_CHECK struct error *recording_open_again(const struct recording *recording,
+					      struct recording **result);
 void recording_close(struct recording *recording);
 /* What messages call it: its path, or "standard input". */
 const char *recording_label(const struct recording *recording);

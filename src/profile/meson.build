@@ -1,4 +1,5 @@
 sources += files(
+  'binary_counts.c',
   'endings.c',
   'field_filter.c',
   'field_values.c',

@@ -199,7 +199,7 @@ static struct error *keep_tally(struct profile *profile, struct session *session
 {
 	if (!tally->depth || !tally->weight.samples)
 		return NULL;
-	unnamed_begin(&session->unnamed, tally->weight.samples);
+	binary_counts_begin(&session->unnamed, tally->weight.samples);
 	/* An event without an address lacks no name. */
 	for (u32 i = 0; i < tally->depth && tally->event->attr.sample_type & SAMPLE_IP; i++)
 		TRY_ALLOC(unnamed_check(&session->unnamed, tally->stack[i]));

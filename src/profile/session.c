@@ -8,7 +8,8 @@ static struct error *open_source(struct session *session, size_t index)
 {
 	struct source *source = &session->sources[index];
 
-	TRY(recording_open(session->options.paths[index], &source->recording));
+	TRY((session->options.reads_twice ? recording_open_to_read_again : recording_open)(
+		session->options.paths[index], &source->recording));
 	session->recordings[index] = source->recording;
 
 	const char *host = source->recording->host.name;
@@ -74,7 +75,7 @@ void session_close(struct session *session)
 {
 	if (!session)
 		return;
-	unnamed_free(&session->unnamed);
+	binary_counts_free(&session->unnamed);
 	field_filter_destroy(session->field_filter);
 	filter_destroy(session->filter);
 	binary_store_destroy(session->store);
@@ -96,9 +97,15 @@ bool session_knows_all_events(const struct session *session)
 	return true;
 }
 
+struct error *session_check_strict(const struct session *session)
+{
+	return session->options.strict ? unnamed_require_files(&session->unnamed) : NULL;
+}
+
 void session_add_notes(const struct session *session, struct notes *notes)
 {
-	unnamed_add_notes(&session->unnamed, notes);
+	if (!session->has_explained_names)
+		unnamed_add_notes(&session->unnamed, notes);
 	for (size_t i = 0; i < session->source_count; i++)
 		recording_add_notes(session->recordings[i], notes);
 	endings_add_note(&session->endings, notes);

@@ -15,7 +15,9 @@ struct session_options {
 	const char *const *time_offsets; /* each "FILE=SECONDS" */
 	size_t time_offset_count;
 	bool without_inlines;
-	unsigned jobs; /* 0: one for each processor */
+	bool strict;	  /* see session_check_strict() */
+	bool reads_twice; /* see recording_open_again() */
+	unsigned jobs;	  /* 0: one for each processor */
 	/* Called often, from any one thread at a time. `total` is 0 if unknown. May be NULL. */
 	void (*progress)(void *context, u64 bytes_done, u64 total);
 	void *progress_context;
@@ -40,7 +42,8 @@ struct session {
 	struct binary_store *store;
 	struct filter *filter;		   /* NULL: all pass */
 	struct field_filter *field_filter; /* likewise */
-	struct unnamed_counts unnamed;
+	struct binary_counts unnamed;
+	bool has_explained_names; /* so that the notes need not */
 	struct endings endings;
 	/* The root of the stacks that end early, so that they do not pose as whole. */
 	struct function truncated;
@@ -54,6 +57,9 @@ void session_close(struct session *session);
 
 /* False while some recording may still bring new events. */
 bool session_knows_all_events(const struct session *session);
+
+/* After the work: in a strict session, fails if a sample stayed unnamed for want of a file. */
+MUST_CHECK struct error *session_check_strict(const struct session *session);
 
 /* Says what was damaged or skipped, and what stayed unnamed. Call it after the work. */
 void session_add_notes(const struct session *session, struct notes *notes);

@@ -15,7 +15,7 @@ struct slot {
 
 struct worker {
 	struct visit visit;
-	struct unnamed_counts unnamed;
+	struct binary_counts unnamed;
 	struct endings endings;
 	const struct source *dated;
 	struct refs listed;
@@ -119,7 +119,7 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 	if (with_stack)
 		TRY(build_stack(walk, worker, epoch));
 	if (walk->names != NAMES_LATER)
-		unnamed_begin(&worker->unnamed, 1);
+		binary_counts_begin(&worker->unnamed, 1);
 	TRY_ALLOC(walk->names != NAMES_NOW || count_unnamed(worker));
 	return NULL;
 }
@@ -181,7 +181,7 @@ static struct error *visit_ref(const struct walker *walker, size_t worker_index,
 	visit->unnamed_in_fields = NULL;
 	TRY(walk->visit(walk->context, worker_index, visit, &slot->text));
 	if (unlikely(visit->unnamed_in_fields) && walk->names != NAMES_LATER)
-		TRY_ALLOC(unnamed_count(&worker->unnamed, visit->unnamed_in_fields));
+		TRY_ALLOC(binary_counts_add(&worker->unnamed, visit->unnamed_in_fields));
 	return NULL;
 }
 
@@ -256,11 +256,11 @@ static struct error *read_ahead(void *context, bool *more)
 
 static struct error *retire_worker(struct session *session, struct worker *worker)
 {
-	bool enough = !worker || unnamed_merge(&session->unnamed, &worker->unnamed);
+	bool enough = !worker || binary_counts_merge(&session->unnamed, &worker->unnamed);
 
 	if (worker) {
 		endings_merge(&session->endings, &worker->endings);
-		unnamed_free(&worker->unnamed);
+		binary_counts_free(&worker->unnamed);
 		stack_free(&worker->visit.stack);
 		VECTOR_FREE(&worker->listed);
 		table_free(&worker->conditions);

@@ -1,4 +1,5 @@
 /* Finds a split unit: in the package beside the program, or in the .dwo file of its own. */
+#include "base/put.h"
 #include "binary/debug_files.h"
 #include "binary/debug_sections.h"
 #include "binary/dwarf/companions.h"
@@ -76,17 +77,19 @@ static bool narrow_to_unit(struct dwarf_file *file, struct bytes index_section, 
 	return row;
 }
 
-static struct unit *try_path(const struct unit *skeleton, struct text *path)
+static struct build_id key_of(const struct unit *skeleton)
+{
+	u8 id[8];
+
+	store_sized(id, skeleton->split_id, sizeof(id), true);
+	return build_id_from((struct bytes){id, sizeof(id)});
+}
+
+static struct unit *try_image(const struct unit *skeleton, struct image *image)
 {
 	struct files *files = skeleton->file->files;
-	struct candidate found;
-
-	if (!files_note_memory(files, !path->failed) ||
-	    !files_open_image(files, text_string(path), &found))
-		return NULL;
-
-	struct bytes index = image_debug_section(files, found.image, ".debug_cu_index");
-	struct dwarf_file *file = dwarf_file_create(files, found.image, true);
+	struct bytes index = image_debug_section(files, image, ".debug_cu_index");
+	struct dwarf_file *file = dwarf_file_create(files, image, true);
 
 	if (file && (!index.size || narrow_to_unit(file, index, skeleton->split_id))) {
 		dwarf_file_list_units(file, NULL, NULL);
@@ -96,6 +99,17 @@ static struct unit *try_path(const struct unit *skeleton, struct text *path)
 	}
 	dwarf_file_destroy(file);
 	return NULL;
+}
+
+static struct unit *try_path(const struct unit *skeleton, struct text *path)
+{
+	struct files *files = skeleton->file->files;
+	struct candidate found;
+
+	return files_note_memory(files, !path->failed) &&
+			       files_open_image(files, text_string(path), &found)
+		       ? try_image(skeleton, found.image)
+		       : NULL;
 }
 
 static struct unit *try_link(const struct unit *skeleton, const char *link)
@@ -140,10 +154,15 @@ struct unit *open_split_unit(const struct unit *skeleton)
 		return NULL;
 
 	const char *name = unit_string(skeleton, root.split_name);
-	struct unit *unit =
-		name ? find(skeleton, unit_string(skeleton, root.directory), name) : NULL;
+	const struct build_id key = key_of(skeleton);
+	struct image *packed = files_packed_companion(skeleton->file->files, &key);
+	struct unit *unit = packed ? try_image(skeleton, packed) : NULL;
 
+	if (!unit && name)
+		unit = find(skeleton, unit_string(skeleton, root.directory), name);
 	if (unit) {
+		files_note_companion(skeleton->file->files,
+				     (struct companion){key, unit->file->image});
 		unit->skeleton = skeleton;
 		unit->base_address = skeleton->base_address;
 		unit->ranges_base = root.split_ranges_base.number;

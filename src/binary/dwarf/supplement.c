@@ -37,25 +37,32 @@ static struct link read_link(struct files *files, struct image *image)
 	return link.id.size ? link : read_standard_link(files, image, false);
 }
 
+/* Passes on `image` if it is the one. */
+static struct image *if_linked(struct files *files, struct image *image, const struct link *link)
+{
+	if (!image)
+		return NULL;
+
+	struct build_id id = read_standard_link(files, image, true).id;
+
+	return build_id_equal(id.size ? &id : &image->file->build_id, &link->id) ? image : NULL;
+}
+
 static struct image *try_path(struct files *files, struct text *path, const struct link *link)
 {
 	struct candidate found;
 
-	if (!files_note_memory(files, !path->failed) ||
-	    !files_open_image(files, text_string(path), &found))
-		return NULL;
-
-	struct build_id id = read_standard_link(files, found.image, true).id;
-
-	return build_id_equal(id.size ? &id : &found.image->file->build_id, &link->id) ? found.image
-										       : NULL;
+	return files_note_memory(files, !path->failed) &&
+			       files_open_image(files, text_string(path), &found)
+		       ? if_linked(files, found.image, link)
+		       : NULL;
 }
 
 static struct image *find(struct files *files, const struct image *referrer,
 			  const struct link *link)
 {
 	const char *beside = referrer->debug ? referrer->debug_path : referrer->path;
-	struct image *found = NULL;
+	struct image *found = if_linked(files, files_packed_companion(files, &link->id), link);
 	struct text path = {0};
 
 	for (unsigned i = 0; !found && files_place_of_link(files, i, beside, link->path, &path);
@@ -65,6 +72,8 @@ static struct image *find(struct files *files, const struct image *referrer,
 	     i++)
 		found = try_path(files, &path, link);
 	text_free(&path);
+	if (found)
+		files_note_companion(files, (struct companion){link->id, found});
 	return found;
 }
 

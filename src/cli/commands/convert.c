@@ -49,7 +49,7 @@ const struct command convert_command = {
 	.name = "convert",
 	.operands = "[FILE]",
 	.summary = "Write a plain perf.data that perf 6.1 and later read",
-	.syntax = {OPTION_GROUPS(&group, &input_group, &verbose_group, &names_group,
+	.syntax = {OPTION_GROUPS(&group, &input_group, &verbose_group, &search_group,
 				 &general_group)},
 	.examples = examples,
 	.arguments_size = sizeof(struct arguments),

@@ -136,8 +136,8 @@ const struct command report_command = {
 	.summary = "Show where the samples fell, with call graphs",
 	.description =
 		"Each event has its own table, in which a sample weighs as much as its period.",
-	.syntax = {OPTION_GROUPS(&group, &input_group, &verbose_group, &filter_group, &names_group,
-				 &header_group, &general_group),
+	.syntax = {OPTION_GROUPS(&group, &input_group, &verbose_group, &filter_group, &search_group,
+				 &names_group, &header_group, &general_group),
 		   refused},
 	.examples = examples,
 	.arguments_size = sizeof(struct arguments),

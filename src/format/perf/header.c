@@ -32,6 +32,11 @@ static bool in_file(const struct perf_reader *reader, struct section section)
 	return add_saturating(section.offset, section.size) <= reader->base.input.size;
 }
 
+static void note_section(struct recording *recording, struct section section)
+{
+	recording->sections_end = MAX(recording->sections_end, section.offset + section.size);
+}
+
 /* Reads a section that is in the file into the recording's arena. */
 static struct error *load(struct perf_reader *reader, struct section section, struct bytes *result)
 {
@@ -40,6 +45,8 @@ static struct error *load(struct perf_reader *reader, struct section section, st
 			   : NULL;
 
 	TRY_ALLOC(data);
+	if (section.size)
+		note_section(reader->base.recording, section);
 	*result = (struct bytes){data, (size_t)section.size};
 	return input_read_at(&reader->base.input, data, result->size, section.offset);
 }
@@ -217,6 +224,10 @@ static struct error *read_sections(struct perf_reader *reader, u64 header_size)
 		how = "cut short among its records: the file ends";
 	else if (found < announced)
 		how = "cut short or damaged after its records: the file ends";
+	if (unfinished || !in_file(reader, header.data))
+		recording->sections_end = 0;
+	else
+		note_section(recording, header.data);
 	if (how) {
 		recording->features_lost = found < announced || unfinished;
 		reader->base.early_end =

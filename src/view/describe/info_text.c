@@ -39,24 +39,6 @@ static void text_size(struct text *text, double bytes)
 	text_printf(text, "%.1f %ciB", bytes, *prefix);
 }
 
-/* Quoted if a shell would otherwise take it apart. */
-static void text_shell_word(struct text *text, const char *word)
-{
-	if (*word && !strpbrk(word, " \t\n!\"#$&'()*;<>?[\\]`{|}~")) {
-		text_escaped_string(text, word);
-		return;
-	}
-	text_char(text, '\'');
-	for (size_t length;; word += length + 1) {
-		length = strcspn(word, "'");
-		text_escaped(text, (struct bytes){(const u8 *)word, length});
-		if (!word[length])
-			break;
-		text_put(text, "'\\''");
-	}
-	text_char(text, '\'');
-}
-
 static void print_format(struct text *text, const struct info *info)
 {
 	const struct recording *recording = info->recording;

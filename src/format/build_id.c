@@ -1,4 +1,4 @@
-#include "binary/build_id.h"
+#include "format/build_id.h"
 
 #include <elf.h>
 

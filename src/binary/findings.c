@@ -1,0 +1,61 @@
+#include "binary/findings.h"
+
+#include "binary/binaries.h"
+#include "binary/debug_sections.h"
+#include "binary/search.h"
+
+enum standing binary_standing(struct binary *binary)
+{
+	const struct binary_state *state = binary->state;
+
+	binary_load(binary);
+
+	enum verdict verdict = state->refusal.verdict;
+
+	if (state->source.symbols)
+		return state->verified ? VERIFIED : UNVERIFIED;
+	if (verdict == NO_MAPPING || verdict == NO_FILE || verdict == IN_GUEST)
+		return WITHOUT_FILE;
+	return verdict > UNREADABLE && verdict != KERNEL_NOT_PLACED ? MISMATCHED : MISSING;
+}
+
+static bool has_section(const struct image *image, const char *name)
+{
+	return elf_has_debug_section(image->file, name) ||
+	       (image->debug && elf_has_debug_section(image->debug, name));
+}
+
+static void examine_image(struct image *image, struct findings *findings)
+{
+	const struct elf_file *file = image->file;
+
+	pthread_mutex_lock(&image->lock);
+	findings->has_unwind_tables =
+		file->eh_frame_header.file_size || file->arm_exidx.file_size ||
+		has_section(image, ".eh_frame") || has_section(image, ".debug_frame");
+	if (!findings->build_id.size)
+		findings->build_id = file->build_id;
+	findings->has_lines = has_section(image, ".debug_line");
+	findings->debug_file = image->debug ? image->debug_path : NULL;
+	pthread_mutex_unlock(&image->lock);
+}
+
+struct findings binary_findings(struct binary *binary)
+{
+	const struct binary_state *state = binary->state;
+	struct findings findings = {binary_standing(binary)};
+	struct source unused;
+	struct image *image = search_debug_image(binary, &unused);
+
+	findings.recording = state->binaries->recording;
+	findings.is_kernel = binary->mode == MODE_KERNEL;
+	findings.is_generated = state->identity.kind == BINARY_JIT;
+	findings.build_id = binaries_begin_search(binary).build_id;
+	findings.has_symbols = state->source.symbols && state->refusal.verdict != STRIPPED;
+	findings.refusal = state->refusal;
+	findings.places = state->places.items;
+	findings.place_count = state->places.count;
+	if (image)
+		examine_image(image, &findings);
+	return findings;
+}

@@ -1,0 +1,167 @@
+/* The search for programs, libraries and the vdso. */
+#include <errno.h>
+
+#include "binary/elf_symbols.h"
+#include "binary/search.h"
+
+/* KASLR moves a kernel as a whole, so one symbol gives the distance. */
+static enum verdict place_vmlinux(const struct search *search, struct image *image, u64 *shift)
+{
+	if (!search->kernel.reference_address)
+		return search->store->options.vmlinux || image->is_packed ? ACCEPTED
+									  : KERNEL_NOT_PLACED;
+	pthread_mutex_lock(&image->lock);
+
+	u64 linked = elf_symbol_value(image->symbol_file ? image->symbol_file : image->file,
+				      search->kernel.reference);
+
+	pthread_mutex_unlock(&image->lock);
+	*shift = linked - search->kernel.reference_address;
+	return linked ? ACCEPTED : OTHER_LAYOUT;
+}
+
+static enum verdict place_image(const struct search *search, struct image *image,
+				struct source *source)
+{
+	const struct identity *identity = &search->state->identity;
+
+	if (identity->kind == BINARY_KERNEL)
+		return place_vmlinux(search, image, &source->shift);
+	if (identity->kind == BINARY_MODULE) {
+		source->shift = -identity->start;
+		return image->file->header.e_type == ET_REL ? ACCEPTED : OTHER_LAYOUT;
+	}
+	source->layout = image->file;
+	return image->file->lacks_code ? ONLY_DEBUG_DATA : ACCEPTED;
+}
+
+static bool use_image(struct search *search, struct image *image, const char *path, bool verified)
+{
+	struct source source = {&image->symbols};
+
+	image_load(&search->store->files, image);
+	if (!search_weigh(search, place_image(search, image, &source), path))
+		return false;
+	search_use(search, source, verified || search->build_id.size);
+	search->state->image = image;
+	if (!image->symbol_file)
+		search->state->refusal.verdict = STRIPPED;
+	return true;
+}
+
+static bool try_candidate(struct search *search, const struct candidate *candidate,
+			  enum origin origin, bool verified)
+{
+	enum verdict verdict = trust_elf_file(search, candidate, origin);
+
+	if (verdict == ACCEPTED)
+		return use_image(search, candidate->image, candidate->path, verified);
+	if (origin == FOUND_BY_BUILD_ID)
+		search_note_place(search, verdict, candidate->path);
+	else
+		search_weigh(search, verdict, candidate->path);
+	/* Then the recorded build id is not this binary's, and must not be searched for. */
+	return verdict == REPLACED_WHILE_RECORDING;
+}
+
+bool search_elf_file(struct search *search, const char *path, enum origin origin)
+{
+	struct candidate candidate;
+
+	if (files_open_image(&search->store->files, path, &candidate))
+		return try_candidate(search, &candidate, origin, origin == ON_THIS_MACHINE);
+	if (origin != FOUND_BY_BUILD_ID)
+		return search_could_not_open(search, path);
+	search_note_place(search, verdict_of_errno(), path);
+	return false;
+}
+
+static bool has_same_id(const void *entry, const void *like)
+{
+	return build_id_equal(&((const struct packed_entry *)entry)->id,
+			      &((const struct packed_entry *)like)->id);
+}
+
+static bool is_same_file(const void *left, const void *right)
+{
+	const struct packed_entry *entry = left, *like = right;
+
+	return memcmp(&entry->file, &like->file, sizeof(like->file)) == 0 &&
+	       (!like->id.size || has_same_id(entry, like));
+}
+
+bool search_packed_elf(struct search *search)
+{
+	const struct archive *archive = search->recording->archive;
+	struct files *files = &search->store->files;
+	const struct packed_entry like = search_packed_entry(search, PACKED_ELF);
+	const struct packed_file *own = archive_find(archive, &like, is_same_file);
+
+	/* Whoever packed this id for the path's other file, but not for this one, had a reason. */
+	if (!own && like.id.size && like.file.inode && archive_find(archive, &like, has_same_id))
+		return !search_weigh(search, REPLACED_WHILE_RECORDING, like.path);
+
+	/* Recordings that hold the same file share one copy of its symbols. */
+	const struct packed_file *shared = files_packed_by_id(files, PACKED_ELF, &like.id);
+	const struct packed_file *file = shared ? shared : own;
+	struct candidate candidate;
+
+	if (!file)
+		return false;
+	if (!files_open_packed(files, file, &candidate))
+		return search_could_not_open(search, search_describe_packed(search, file));
+	candidate.path = search_describe_packed(search, file);
+	return try_candidate(search, &candidate, GIVEN_BY_USER, file->entry.verified);
+}
+
+bool search_by_build_id(struct search *search, const char *member)
+{
+	for (unsigned i = 0; files_place_by_build_id(&search->store->files, i, &search->build_id,
+						     member, &search->path);
+	     i++)
+		if (search_elf_file(search, text_string(&search->path), FOUND_BY_BUILD_ID))
+			return true;
+	return false;
+}
+
+bool search_recorded_path(struct search *search)
+{
+	static const char deleted[] = " (deleted)";
+	const char *symfs = search->store->options.symfs, *path = search->binary->path->raw;
+
+	if (!symfs && *path != '/')
+		return false;
+	if (search_elf_file(search, search_join(search, symfs ? symfs : "", path),
+			    symfs ? GIVEN_BY_USER : ON_THIS_MACHINE))
+		return true;
+	if (!bytes_end_with(bytes_of(path), deleted) || search->path.failed)
+		return false;
+
+	/* What is there now is another file, which may have the same content. */
+	search->path.length -= strlen(deleted);
+	return search_elf_file(search, text_string(&search->path),
+			       symfs ? GIVEN_BY_USER : FOUND_BY_BUILD_ID);
+}
+
+bool search_program(struct search *search)
+{
+	return search_packed_elf(search) || search_simpleperf(search) ||
+	       search_recorded_path(search) || search_by_build_id(search, "elf");
+}
+
+static bool try_running_vdso(struct search *search)
+{
+	static const char place[] = "the running vdso";
+	struct image *vdso = files_vdso(&search->store->files);
+	enum verdict verdict = vdso ? trust_running_vdso(search, vdso->file) : NOT_FOUND;
+
+	return verdict == ACCEPTED ? use_image(search, vdso, place, true)
+				   : search_weigh(search, verdict, place);
+}
+
+bool search_vdso(struct search *search)
+{
+	return search_packed_elf(search) || search_simpleperf(search) ||
+	       search_recorded_path(search) || try_running_vdso(search) ||
+	       search_by_build_id(search, "vdso");
+}

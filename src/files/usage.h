@@ -1,0 +1,27 @@
+/* The files that a recording's samples need: as their own code, or as a caller's. */
+#pragma once
+
+#include "profile/session.h"
+
+struct used_binary {
+	struct binary *binary;
+	u64 own_samples;
+	u64 samples; /* that pass through it in any way */
+	u64 unnamed_samples;
+};
+
+struct used_source {
+	const struct name *path;
+	struct binary *binary; /* one that names it */
+};
+
+struct usage {
+	u64 samples;
+	VECTOR(struct used_binary) binaries; /* the most used first */
+	VECTOR(struct used_source) sources;  /* by path */
+};
+
+/* `with_lines` also finds the source files, and has all debug data opened that the samples hit. */
+MUST_CHECK struct error *usage_measure(struct session *session, bool with_lines,
+				       struct usage *usage);
+void usage_free(struct usage *usage);

@@ -1,0 +1,8 @@
+sources += files(
+  'archive.c',
+  'checksum.c',
+  'manifest.c',
+  'packer.c',
+  'zip_list.c',
+  'zip_write.c',
+)
