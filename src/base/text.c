@@ -147,7 +147,8 @@ void text_hex(struct text *text, u64 value, int width)
 		return;
 	value <<= 64 - 4 * digits;
 	write_hex32(at, (u32)(value >> 32));
-	write_hex32(at + 8, (u32)value);
+	if (digits > 8)
+		write_hex32(at + 8, (u32)value);
 	if (width < 0)
 		memset(at + digits, ' ', 16);
 }
