@@ -112,11 +112,18 @@ static enum certainty walk_to_return(const struct uncovered *place, struct unwin
 	return search.certainty;
 }
 
-/* The slot that is a known distance from the stack pointer of the function's start, or NO_SLOT. */
+/*
+ * The slot that is a known distance from the stack pointer of the function's start, or NO_SLOT. A
+ * frame pointer that links its frame comes first: a walk cannot count what a loop pushes.
+ */
 static u8 frame_base(const struct unwinding *unwinding, const struct walk_state *state)
 {
 	u64 candidates = BIT(unwinding->stack_slot);
+	u8 link = frame_pointer_slot(unwinding);
 
+	if (state->slots[link].base == unwinding->stack_slot &&
+	    values_equal(walk_load(state, state->slots[link]), first_value_of(link)))
+		return link;
 	if (state->slots[unwinding->stack_slot].kind != VALUE_SUM)
 		candidates = unwinding->frame_slots;
 	for (; candidates; candidates &= candidates - 1) {

@@ -86,3 +86,9 @@ struct unwinding {
 	/* For a frame that is linked by its frame pointer, as generated code is. May be NULL. */
 	const struct unwind_rule *frame_pointer_rule;
 };
+
+static inline u8 frame_pointer_slot(const struct unwinding *unwinding)
+{
+	return unwinding->frame_pointer_rule ? unwinding->frame_pointer_rule->cfa.slot
+					     : unwinding->stack_slot;
+}

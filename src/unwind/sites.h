@@ -49,12 +49,6 @@ struct process_view {
 	const struct arch *arch;
 };
 
-static inline u8 frame_pointer_slot(const struct unwinding *unwinding)
-{
-	return unwinding->frame_pointer_rule ? unwinding->frame_pointer_rule->cfa.slot
-					     : unwinding->stack_slot;
-}
-
 struct site *sites_find_anew(struct sites *sites, const struct process_view *view, u64 address,
 			     bool interrupted);
 
