@@ -367,12 +367,19 @@ static const struct instruction_set instructions = {decode, seems_thumb, .alignm
 
 /* mov r7, #NUMBER; svc 0: in Arm code, and in both widths of Thumb. */
 static const struct signal_return signal_returns[] = {
-	{2, 4, {0xe3a07077, 0xef000000}, 32},
-	{2, 4, {0xe3a070ad, 0xef000000}, 160},
-	{2, 2, {0x2777, 0xdf00}, 32},
-	{2, 2, {0x27ad, 0xdf00}, 160},
-	{3, 2, {0xf04f, 0x0777, 0xdf00}, 32},
-	{3, 2, {0xf04f, 0x07ad, 0xdf00}, 160},
+	{{2, 4, {0xe3a07077, 0xef000000}}, 32},
+	{{2, 4, {0xe3a070ad, 0xef000000}}, 160},
+	{{2, 2, {0x2777, 0xdf00}}, 32},
+	{{2, 2, {0x27ad, 0xdf00}}, 160},
+	{{3, 2, {0xf04f, 0x0777, 0xdf00}}, 32},
+	{{3, 2, {0xf04f, 0x07ad, 0xdf00}}, 160},
+	{{0}},
+};
+
+static const struct code_pattern thread_exits[] = {
+	{2, 4, {0xe3a07001, 0xef000000}},
+	{2, 2, {0x2701, 0xdf00}},
+	{3, 2, {0xf04f, 0x0701, 0xdf00}},
 	{0},
 };
 
@@ -391,6 +398,7 @@ static const struct unwinding unwinding = {
 	.frame_slots = BIT(R7) | BIT(FP),
 	.signal_returns = signal_returns,
 	.signal_context = {4, 16, PC},
+	.thread_exits = thread_exits,
 	.frame_pointer_rule = &frame_record,
 };
 

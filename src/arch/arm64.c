@@ -123,8 +123,11 @@ static void decode(struct cursor *bytes, struct instruction *self)
 static const struct instruction_set instructions = {decode, .alignment = 4, .longest_call = 4,
 						    .little_endian = true};
 
-/* mov x8, #139; svc 0 */
-static const struct signal_return signal_returns[] = {{2, 4, {0xd2801168, 0xd4000001}, 312}, {0}};
+/* mov x8, #NUMBER; svc 0 */
+static const struct signal_return signal_returns[] = {{{2, 4, {0xd2801168, 0xd4000001}}, 312},
+						      {{0}}};
+
+static const struct code_pattern thread_exits[] = {{2, 4, {0xd2800ba8, 0xd4000001}}, {0}};
 
 static const struct unwind_rule frame_record = {
 	{FP, EQUALS_CFA, 16},
@@ -145,7 +148,9 @@ static const struct unwinding unwinding = {
 	.frame_slots = BIT(FP),
 	.signal_returns = signal_returns,
 	.signal_context = {8, 32, 32},
+	.thread_exits = thread_exits,
 	.frame_pointer_rule = &frame_record,
+	.vdso_links_frames = true,
 };
 
 const struct arch arch_arm64 = {

@@ -28,11 +28,6 @@ static u8 return_slot_of(const struct unwinding *unwinding)
 	return unwinding->link_slot == NO_SLOT ? unwinding->slot_count - 1 : unwinding->link_slot;
 }
 
-static void add_saved(struct unwind_rule *rule, u8 slot, enum recovery how, s32 value)
-{
-	rule->saved[rule->count++] = (struct saved_register){slot, how, value};
-}
-
 static bool settle(struct search *search, const struct unwind_rule *rule, enum certainty certainty)
 {
 	if (certainty > search->certainty) {
@@ -59,13 +54,13 @@ static bool rule_after_return(const struct unwinding *unwinding, const struct wa
 		struct value value = state->slots[slot];
 
 		if (value.kind == VALUE_LOADED && value.base == top.base)
-			add_saved(rule, slot, SAVED_AT_CFA, value.offset - cfa);
+			rule_add(rule, slot, SAVED_AT_CFA, value.offset - cfa);
 		else if (slot == unwinding->stack_slot || values_equal(value, first_value_of(slot)))
 			continue;
 		else if (value.base != NO_SLOT && values_equal(value, first_value_of(value.base)))
-			add_saved(rule, slot, SAVED_IN_SLOT, value.base);
+			rule_add(rule, slot, SAVED_IN_SLOT, value.base);
 		else
-			add_saved(rule, slot, NOT_SAVED, 0);
+			rule_add(rule, slot, NOT_SAVED, 0);
 	}
 	return true;
 }
@@ -155,7 +150,7 @@ static bool rule_after_prologue(const struct uncovered *place, const struct walk
 		if (slot < unwinding->slot_count && !(listed & BIT(slot)) &&
 		    values_equal(store.value, first_value_of(slot)) &&
 		    store.address.base == unwinding->stack_slot) {
-			add_saved(rule, slot, SAVED_AT_CFA, store.address.offset - cfa);
+			rule_add(rule, slot, SAVED_AT_CFA, store.address.offset - cfa);
 			listed |= BIT(slot);
 		}
 	}
@@ -291,38 +286,4 @@ bool guess_rule(struct uncovered place, struct unwind_rule *rule)
 	if (linked)
 		*rule = *linked;
 	return linked;
-}
-
-static bool is_signal_return(const struct signal_return *known, struct cursor bytes)
-{
-	for (size_t i = 0; i < known->length; i++)
-		if (cursor_sized(&bytes, known->unit) != known->code[i] || bytes.overrun)
-			return false;
-	return true;
-}
-
-bool signal_return_rule(const struct arch *arch, const struct code *code, u64 pc,
-			struct unwind_rule *rule)
-{
-	const struct unwinding *unwinding = arch->unwinding;
-	const struct signal_return *known = unwinding->signal_returns;
-	const struct signal_context *context = &unwinding->signal_context;
-	const u8 *positions = context->positions ? context->positions : unwinding->sample_bit;
-
-	while (known->length && !is_signal_return(known, code_at(arch, code, pc)))
-		known++;
-	if (!known->length)
-		return false;
-
-	s32 first = known->registers + (code->big_endian ? context->stride - arch->word_size : 0);
-
-	*rule = (struct unwind_rule){{unwinding->stack_slot, EQUALS_CFA}, RESUME_SLOT, true};
-	for (u8 slot = 0; slot < unwinding->slot_count; slot++)
-		if (slot >= context->slot_count || positions[slot] == NO_SLOT)
-			add_saved(rule, slot, NOT_SAVED, 0);
-		else
-			add_saved(rule, slot, SAVED_AT_CFA,
-				  first + positions[slot] * context->stride);
-	add_saved(rule, RESUME_SLOT, SAVED_AT_CFA, first + context->pc * context->stride);
-	return true;
 }

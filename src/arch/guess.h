@@ -14,6 +14,3 @@ struct uncovered {
 
 /* Believe the rule only if it leads to an address that follows a call. */
 bool guess_rule(struct uncovered place, struct unwind_rule *rule);
-/* Recognises the code at `pc` that returns from a signal handler. */
-bool signal_return_rule(const struct arch *arch, const struct code *code, u64 pc,
-			struct unwind_rule *rule);

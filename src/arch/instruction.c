@@ -26,16 +26,16 @@ bool instruction_decode(const struct arch *arch, const struct code *code, u64 ad
 	return !bytes.overrun;
 }
 
-bool follows_call(const struct arch *arch, const struct code *code, u64 return_address)
+bool decode_call_before(const struct arch *arch, const struct code *code, u64 return_address,
+			struct instruction *call)
 {
 	const struct instruction_set *set = arch->instructions;
-	struct instruction call;
 
 	if ((return_address & ~(u64)arch->has_mode_bit) % set->alignment)
 		return false;
 	for (unsigned size = set->alignment; size <= set->longest_call; size += set->alignment)
-		if (instruction_decode(arch, code, return_address - size, &call) &&
-		    call.flow == FLOW_CALL && call.size + call.delay == size)
+		if (instruction_decode(arch, code, return_address - size, call) &&
+		    call->flow == FLOW_CALL && call->size + call->delay == size)
 			return true;
 	return false;
 }

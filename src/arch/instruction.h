@@ -76,8 +76,17 @@ struct cursor code_at(const struct arch *arch, const struct code *code, u64 addr
 /* False if the code ends first, or is in a mode that is not known. */
 bool instruction_decode(const struct arch *arch, const struct code *code, u64 address,
 			struct instruction *instruction);
-/* Whether a call would return to this address. */
-bool follows_call(const struct arch *arch, const struct code *code, u64 return_address);
+/* False if no call would return to this address. */
+bool decode_call_before(const struct arch *arch, const struct code *code, u64 return_address,
+			struct instruction *call);
+
+static inline bool follows_call(const struct arch *arch, const struct code *code,
+				u64 return_address)
+{
+	struct instruction call;
+
+	return decode_call_before(arch, code, return_address, &call);
+}
 
 /* For decoders. */
 

@@ -4,6 +4,7 @@ sources += files(
   'arm64.c',
   'guess.c',
   'instruction.c',
+  'landmarks.c',
   'mips.c',
   'powerpc.c',
   'riscv64.c',

@@ -143,12 +143,19 @@ static const struct instruction_set instructions_64 = {decode_64, .alignment = 4
 
 /* li v0, NUMBER; syscall */
 static const struct signal_return signal_returns_32[] = {
-	{2, 4, {0x24021017, 0x0000000c}, 40},
-	{2, 4, {0x24021061, 0x0000000c}, 192},
+	{{2, 4, {0x24021017, 0x0000000c}}, 40},
+	{{2, 4, {0x24021061, 0x0000000c}}, 192},
+	{{0}},
+};
+static const struct signal_return signal_returns_64[] = {{{2, 4, {0x2402145b, 0x0000000c}}, 192},
+							 {{0}}};
+
+/* In the numberings of o32 and n64. */
+static const struct code_pattern thread_exits[] = {
+	{2, 4, {0x24020fa1, 0x0000000c}},
+	{2, 4, {0x240213c2, 0x0000000c}},
 	{0},
 };
-static const struct signal_return signal_returns_64[] = {{2, 4, {0x2402145b, 0x0000000c}, 192},
-							 {0}};
 
 #define SHARED_UNWINDING                                                                     \
 	.slot_count = 32,                                                                    \
@@ -160,12 +167,14 @@ static const struct unwinding unwinding_32 = {
 	SHARED_UNWINDING,
 	.signal_returns = signal_returns_32,
 	.signal_context = {8, 32, -1},
+	.thread_exits = thread_exits,
 };
 
 static const struct unwinding unwinding_64 = {
 	SHARED_UNWINDING,
 	.signal_returns = signal_returns_64,
 	.signal_context = {8, 32, 72},
+	.thread_exits = thread_exits,
 };
 
 const struct arch arch_mips = {

@@ -116,14 +116,17 @@ static const struct instruction_set instructions_64 = {decode_64, .alignment = 4
 
 /* [addi r1, r1, 128;] li r0, NUMBER; sc */
 static const struct signal_return signal_returns_32[] = {
-	{2, 4, {0x38000077, 0x44000002}, 96},
-	{2, 4, {0x380000ac, 0x44000002}, 400},
-	{0},
+	{{2, 4, {0x38000077, 0x44000002}}, 96},
+	{{2, 4, {0x380000ac, 0x44000002}}, 400},
+	{{0}},
 };
 static const struct signal_return signal_returns_64[] = {
-	{3, 4, {0x38210080, 0x380000ac, 0x44000002}, 360},
-	{0},
+	{{3, 4, {0x38210080, 0x380000ac, 0x44000002}}, 360},
+	{{2, 4, {0x380000ac, 0x44000002}}, 232},
+	{{0}},
 };
+
+static const struct code_pattern thread_exits[] = {{2, 4, {0x38000001, 0x44000002}}, {0}};
 
 /* A frame begins with the address of its caller's, and saves its link there. */
 static const struct unwind_rule back_chain_32 = {
@@ -142,6 +145,7 @@ static const struct unwinding unwinding_32 = {
 	SHARED_UNWINDING,
 	.signal_returns = signal_returns_32,
 	.signal_context = {4, 33, 32},
+	.thread_exits = thread_exits,
 	.frame_pointer_rule = &back_chain_32,
 };
 
@@ -149,6 +153,7 @@ static const struct unwinding unwinding_64 = {
 	SHARED_UNWINDING,
 	.signal_returns = signal_returns_64,
 	.signal_context = {8, 33, 32},
+	.thread_exits = thread_exits,
 	.frame_pointer_rule = &back_chain_64,
 };
 

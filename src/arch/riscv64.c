@@ -154,8 +154,11 @@ static void decode(struct cursor *bytes, struct instruction *self)
 static const struct instruction_set instructions = {decode, .alignment = 2, .longest_call = 4,
 						    .little_endian = true};
 
-/* li a7, 139; ecall */
-static const struct signal_return signal_returns[] = {{2, 4, {0x08b00893, 0x00000073}, 304}, {0}};
+/* li a7, NUMBER; ecall */
+static const struct signal_return signal_returns[] = {{{2, 4, {0x08b00893, 0x00000073}}, 304},
+						      {{0}}};
+
+static const struct code_pattern thread_exits[] = {{2, 4, {0x05d00893, 0x00000073}}, {0}};
 
 static const struct unwind_rule frame_record = {
 	{FP, EQUALS_CFA, 0},
@@ -173,7 +176,9 @@ static const struct unwinding unwinding = {
 	.frame_slots = BIT(FP),
 	.signal_returns = signal_returns,
 	.signal_context = {8, 32, 0},
+	.thread_exits = thread_exits,
 	.frame_pointer_rule = &frame_record,
+	.vdso_links_frames = true,
 };
 
 const struct arch arch_riscv64 = {

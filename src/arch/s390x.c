@@ -178,9 +178,9 @@ static const struct instruction_set instructions = {decode, .alignment = 2, .lon
 
 /* svc NUMBER */
 static const struct signal_return signal_returns[] = {
-	{1, 2, {0x0a77}, 192},
-	{1, 2, {0x0aad}, 352},
-	{0},
+	{{1, 2, {0x0a77}}, 192},
+	{{1, 2, {0x0aad}}, 352},
+	{{0}},
 };
 
 /* With -mbackchain, a frame begins with the address of its caller's, and saves its link there. */

@@ -40,10 +40,21 @@ struct unwind_rule {
 /* Only as a signal frame's `return_slot`, where all registers and the pc are saved apart. */
 enum { RESUME_SLOT = UNWIND_SLOTS };
 
+static inline void rule_add(struct unwind_rule *rule, u8 slot, enum recovery how, s32 value)
+{
+	rule->saved[rule->count++] = (struct saved_register){slot, how, value};
+}
+
+enum { LONGEST_PATTERN = 12 }; /* bytes */
+
+struct code_pattern {
+	u8 length, unit; /* so many numbers of so many bytes */
+	u32 numbers[LONGEST_PATTERN];
+};
+
 /* Code that the kernel makes a signal handler return to. */
 struct signal_return {
-	u8 length, unit; /* of `code`: so many numbers of so many bytes */
-	u32 code[9];
+	struct code_pattern code;
 	u16 registers; /* how far above the stack pointer the interrupted ones lie */
 };
 
@@ -83,8 +94,12 @@ struct unwinding {
 	u64 frame_slots;			    /* those that compilers use as frame pointers */
 	const struct signal_return *signal_returns; /* the last has no length */
 	struct signal_context signal_context;
+	/* The system call exit, likewise. NULL where the C library's tables mark a thread's root.
+	 */
+	const struct code_pattern *thread_exits;
 	/* For a frame that is linked by its frame pointer, as generated code is. May be NULL. */
 	const struct unwind_rule *frame_pointer_rule;
+	bool vdso_links_frames; /* that rule holds throughout the vdso, but in leaves */
 };
 
 static inline u8 frame_pointer_slot(const struct unwinding *unwinding)

@@ -340,13 +340,14 @@ static const struct instruction_set instructions_64 = {decode_64, .alignment = 1
 
 /* [pop %eax;] mov $NUMBER, %eax; then the system call */
 static const struct signal_return signal_returns_32[] = {
-	{8, 1, {0x58, 0xb8, 0x77, 0, 0, 0, 0xcd, 0x80}, 4},
-	{7, 1, {0xb8, 0xad, 0, 0, 0, 0xcd, 0x80}, 160},
-	{0},
+	{{8, 1, {0x58, 0xb8, 0x77, 0, 0, 0, 0xcd, 0x80}}, 4},
+	{{7, 1, {0xb8, 0xad, 0, 0, 0, 0xcd, 0x80}}, 160},
+	{{7, 1, {0xb8, 0x77, 0, 0, 0, 0xcd, 0x80}}, 0},
+	{{0}},
 };
 static const struct signal_return signal_returns_64[] = {
-	{9, 1, {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05}, 40},
-	{0},
+	{{9, 1, {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05}}, 40},
+	{{0}},
 };
 
 static const struct unwind_rule frame_record_32 = {
@@ -368,6 +369,7 @@ static const struct unwinding unwinding_64 = {
 	.signal_context = {8, 16, 16,
 			   (const u8[]){13, 12, 14, 11, 9, 8, 10, 15, 0, 1, 2, 3, 4, 5, 6, 7}},
 	.frame_pointer_rule = &frame_record_64,
+	.vdso_links_frames = true,
 };
 
 static const struct unwinding unwinding_32 = {

@@ -1,6 +1,7 @@
 #include "binary/frame_rules.h"
 
 #include "arch/guess.h"
+#include "arch/landmarks.h"
 #include "binary/exidx.h"
 #include "binary/state.h"
 
@@ -105,49 +106,54 @@ static u64 entry_of(const struct site *site)
 	return entry ? entry & ~(u64)site->arch->has_mode_bit : UINT64_MAX / 2;
 }
 
-/* Where threads begin. Their code often has no table to say that nothing called it. */
+/* Go's assembly functions have a suffix that names their calling convention. */
+static bool is_one_of(const struct function *function, const char *const *names)
+{
+	const char *name = function->name->raw;
+
+	for (; *names; names++)
+		if (strncmp(name, *names, strlen(*names)) == 0) {
+			const char *rest = name + strlen(*names);
+
+			if (!*rest || strcmp(rest, ".abi0") == 0)
+				return true;
+		}
+	return false;
+}
+
+/*
+ * Where threads begin. Their tables often fail to say that nothing called them. Only names that no
+ * program may use belong here: many have a `thread_start` or a `clone` of their own.
+ */
 static bool is_root(const struct site *site, u64 function_start, const struct function *function)
 {
 	static const char *const roots[] = {
-		"_start",
-		"__start",
-		"_dl_start_user",
-		"thread_start",
-		"__thread_start",
-		"__start_thread",
-		"clone",
-		"__clone",
-		"clone3",
-		"__clone3",
-		"__start_context",
-		"runtime.goexit",
-		"runtime.goexit.abi0",
-		"runtime.rt0_go",
-		"runtime.rt0_go.abi0",
-		"runtime.mstart",
-		"runtime.mstart.abi0",
+		"_start",	  "__start",	    "_dl_start_user", "__thread_start",
+		"__start_thread", "__clone",	    "__clone3",	      "__start_context",
+		"runtime.goexit", "runtime.rt0_go", "runtime.mstart", NULL,
 	};
 
-	for (size_t i = 0; i < COUNT_OF(roots); i++)
-		if (strcmp(function->name->raw, roots[i]) == 0)
-			return true;
-	return function_start && function_start == entry_of(site);
+	return is_one_of(function, roots) || (function_start && function_start == entry_of(site));
 }
 
-/* The C library's code for a new thread may lie just past the end of clone's symbol. */
-static bool is_tail_of_root(struct binary *binary, const struct site *site, u64 offset)
+/* Go's tables do not tell of the switch, and so lead to what earlier calls left behind. */
+static bool switches_stacks(const struct function *function)
 {
-	enum { LONGEST_TAIL = 48 };
+	static const char *const switchers[] = {
+		"runtime.systemstack", "runtime.morestack", "runtime.mcall", "runtime.asmcgocall",
+		"runtime.nanotime1",   "runtime.walltime",  "time.now",	     NULL,
+	};
+
+	return is_one_of(function, switchers);
+}
+
+/* makecontext has a coroutine return to the first instruction of this function. */
+static bool ends_coroutine(struct binary *binary, u64 offset)
+{
 	u64 displacement;
+	const struct function *function = binary_function_at(binary, offset, &displacement);
 
-	for (u64 back = 2; back <= MIN(LONGEST_TAIL, offset); back += 2) {
-		const struct function *function =
-			binary_function_at(binary, offset - back, &displacement);
-
-		if (function_is_named(function))
-			return strstr(function->name->raw, "clone") && is_root(site, 0, function);
-	}
-	return false;
+	return strcmp(function->name->raw, "__start_context") == 0;
 }
 
 static void find_rules(struct binary *binary, const struct site *site, u64 offset, bool interrupted,
@@ -163,8 +169,15 @@ static void find_rules(struct binary *binary, const struct site *site, u64 offse
 
 	result->source = RULE_FROM_TABLE;
 	result->count = 1;
-	if (signal_return_rule(site->arch, &site->code, site->address, rule))
+	if (signal_return_rule(site->arch, &site->code, site->address, rule) ||
+	    (interrupted && start != address &&
+	     begun_signal_return_rule(site->arch, &site->code, address, rule)))
 		return;
+	if (switches_stacks(function)) {
+		result->source = RULE_OTHER_STACK;
+		result->count = 0;
+		return;
+	}
 	if (!interrupted && is_root(site, start, function)) {
 		*rule = (struct unwind_rule){.outermost = true};
 		return;
@@ -173,8 +186,9 @@ static void find_rules(struct binary *binary, const struct site *site, u64 offse
 	    image_table_rule(files, site->image, DEBUG_FRAME, address, rule) ||
 	    (!interrupted && exidx_rule(site->image->file, address, rule)))
 		return;
-	if (!start && (address - entry_of(site) < ENTRY_CODE_SIZE ||
-		       is_tail_of_root(binary, site, offset - back))) {
+	if ((!start && address - entry_of(site) < ENTRY_CODE_SIZE) ||
+	    (!interrupted && (ends_thread(site->arch, &site->code, site->address) ||
+			      ends_coroutine(binary, offset)))) {
 		*rule = (struct unwind_rule){.outermost = true};
 		return;
 	}

@@ -9,6 +9,7 @@ enum rule_source {
 	RULE_GUESSED,	 /* believe one only if it leads to an address that follows a call */
 	RULE_NO_CODE,	 /* generated code, or a vdso that is not at hand: try the frame pointer */
 	RULE_NO_BINARY,
+	RULE_OTHER_STACK, /* the function moves to a stack apart from its caller's */
 };
 
 /* A guess, and then an entry of Arm's tables. */

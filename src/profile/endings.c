@@ -13,6 +13,7 @@ void endings_add_note(const struct endings *endings, struct notes *notes)
 			"stack copy too small (record with --call-graph dwarf,65528)",
 		[ENDS_BINARY_MISSING] = "binary missing",
 		[ENDS_NO_TABLE] = "no unwind table",
+		[ENDS_OTHER_STACK] = "callers on another stack",
 		[ENDS_CHAIN_LIMIT] = "cut by the kernel (raise kernel.perf_event_max_stack)",
 	};
 	u64 whole = endings->stacks[ENDS_WHOLE], told = whole;

@@ -1,6 +1,6 @@
 #include "unwind/mend.h"
 
-#include "unwind/registers.h"
+#include "unwind/vdso.h"
 
 static bool has_saved_link(const struct unwind_rule *rule)
 {
@@ -43,8 +43,7 @@ struct mending mend_chain(struct stack *stack, const struct process_view *view,
 	const struct site *site = stack_site(stack, view, first_address, true);
 
 	/* The vdso calls nothing outside itself, so a link that leads out of it is its caller's. */
-	if (site && site->source == RULE_NO_CODE && site->lacks_binary &&
-	    unwinding->chain_quirk == CHAIN_SKIPS_LINK)
+	if (site && site_lacks_vdso(site) && unwinding->chain_quirk == CHAIN_SKIPS_LINK)
 		return (struct mending){caller_in_link(stack, view, sample, site->binary)};
 	if (!site || !site->rule_count || site->rules[0]->outermost || site->rules[0]->signal_frame)
 		return (struct mending){0};

@@ -5,4 +5,5 @@ sources += files(
   'sites.c',
   'stack.c',
   'unwinder.c',
+  'vdso.c',
 )

@@ -11,6 +11,8 @@ struct frame_state {
 	u64 slots[UNWIND_SLOTS + 1];
 };
 
+enum { LARGEST_COPY = 1 << 16 };
+
 struct stack_copy {
 	const struct arch *arch;
 	struct bytes bytes;

@@ -1,5 +1,7 @@
 #include "unwind/unwinder.h"
 
+#include "unwind/vdso.h"
+
 /* A copy has at most 64 KiB. Steps that take no stack are rare, so many of them mean a loop. */
 enum { MOST_FRAMES = 16384, MOST_STEPS_IN_PLACE = 3 };
 
@@ -8,7 +10,9 @@ struct unwinder {
 	const struct process_view *view;
 	struct frame_state *state;
 	struct stack_copy *copy;
-	struct site *site; /* of the state's pc */
+	struct site *site;	   /* of the state's pc */
+	const struct site *callee; /* the one before it */
+	bool frame_unknown;	   /* of the state, only the pc is right */
 	/* The frames that are certain. Those after them hang on a return address yet to be checked.
 	 */
 	size_t proven;
@@ -73,6 +77,7 @@ static bool try_guess(struct unwinder *self, const struct unwind_rule *rule)
 
 static bool follow_guesses(struct unwinder *self)
 {
+	const struct unwinding *unwinding = self->view->arch->unwinding;
 	const struct site *site = self->site;
 
 	for (size_t i = 0; i < site->rule_count; i++) {
@@ -81,20 +86,53 @@ static bool follow_guesses(struct unwinder *self)
 		if (try_guess(self, site->rules[i]))
 			return true;
 	}
-	if (site->source == RULE_NO_CODE &&
-	    try_guess(self, self->view->arch->unwinding->frame_pointer_rule))
+	if (site->source == RULE_NO_CODE && (!site->lacks_binary || unwinding->vdso_links_frames) &&
+	    try_guess(self, unwinding->frame_pointer_rule))
 		return true;
 	if (site->lacks_binary || self->ending == ENDS_BINARY_MISSING)
 		return stop(self, ENDS_BINARY_MISSING);
 	return stop_for_want_of_rule(self);
 }
 
+static bool leave_missing_vdso(struct unwinder *self)
+{
+	const struct binary *vdso = self->site->binary;
+
+	if (self->state->interrupted) {
+		enum vdso_caller caller =
+			vdso_leave_by_link(self->stack, self->view, vdso, self->state, self->copy);
+
+		if (caller == VDSO_CALLER_NOT_IN_LINK)
+			return follow_guesses(self);
+		self->frame_unknown = caller == VDSO_CALLER_ALONE;
+	} else if (self->callee->binary == vdso) {
+		return follow_guesses(self);
+	} else if (!vdso_leave_signal_frame(self->stack, self->view, self->state, self->copy)) {
+		return stop(self, ENDS_BINARY_MISSING);
+	}
+	self->site = site_of(self, self->state);
+	return self->site;
+}
+
+/* A signal handler may have a stack of its own. */
+static bool is_on_other_stack(const struct unwinder *self)
+{
+	u64 stack_pointer = self->state->slots[self->view->arch->unwinding->stack_slot];
+
+	return self->site->source == RULE_OTHER_STACK ||
+	       (self->state->interrupted && stack_pointer - self->copy->address > LARGEST_COPY);
+}
+
 static bool step(struct unwinder *self)
 {
 	self->copy->too_short = false;
 	self->ending = ENDS_UNTOLD;
-	if (self->site->source == RULE_NO_BINARY)
+	if (self->site->source == RULE_NO_BINARY || self->frame_unknown)
 		return stop(self, ENDS_BINARY_MISSING);
+	if (is_on_other_stack(self))
+		return stop(self, ENDS_OTHER_STACK);
+	if (site_lacks_vdso(self->site))
+		return leave_missing_vdso(self);
 	return self->site->source == RULE_FROM_TABLE ? follow_table(self) : follow_guesses(self);
 }
 
@@ -166,7 +204,7 @@ enum stack_ending unwind(struct stack *stack, const struct process_view *view,
 
 	self.site = site_of(&self, state);
 	while (self.site) {
-		bool from_table = self.site->source == RULE_FROM_TABLE;
+		const struct site *site = self.site;
 		u64 before = *stack_pointer;
 
 		add_frame(&self, self.site, state->pc);
@@ -175,11 +213,12 @@ enum stack_ending unwind(struct stack *stack, const struct process_view *view,
 		if (certain && stack->frames.count == stack->limit)
 			return ENDS_UNTOLD;
 		if (self.site->shortcut.applies && before > self.shortcuts_from &&
-		    take_shortcuts(&self))
+		    !self.frame_unknown && !is_on_other_stack(&self) && take_shortcuts(&self))
 			return self.ending;
 		if (!step(&self))
 			break;
-		certain = from_table || self.site->source != RULE_NO_CODE;
+		self.callee = site;
+		certain = site->source == RULE_FROM_TABLE || self.site->source != RULE_NO_CODE;
 		in_place = *stack_pointer == before ? in_place + 1 : 0;
 		if (++steps == MOST_FRAMES || in_place > MOST_STEPS_IN_PLACE) {
 			self.ending = ENDS_NO_TABLE;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "arch/guess.h"
+#include "arch/landmarks.h"
 #include "support/run.h"
 
 enum { BASE = 0x10000 };
@@ -151,6 +152,76 @@ TEST(frames_of_code_without_symbols)
 		REQUIRE(guess_rule((struct uncovered){cases[i].target->arch, &code, here, 0,
 						      cases[i].interrupted},
 				   &rule));
+		assert_text(described(&rule), cases[i].rule);
+	}
+}
+
+/* As V8's interpreter does. */
+TEST(a_frame_that_grows_in_a_loop_is_found_by_its_link)
+{
+	struct code code;
+	struct unwind_rule rule;
+	u64 here = assemble(&x86_64,
+			    "push %rbp; mov %rsp, %rbp; jmp 2f; 1: push %rax; 2: dec %ecx; jge 1b;"
+			    "call *%rdx; here: ud2",
+			    &code);
+
+	REQUIRE(guess_rule((struct uncovered){&arch_x86_64, &code, here, BASE}, &rule));
+	assert_text(described(&rule), "6+16 @-8");
+}
+
+TEST(a_thread_ends_where_it_exits_after_a_call_through_a_pointer)
+{
+	static const struct {
+		const struct target *target;
+		const char *listing;
+		bool ends;
+	} cases[] = {
+		{&thumb, "blx ip; here: mov.w r7, #1; svc 0", true},
+		{&thumb, "blx ip; here: movs r7, #1; svc 0", true},
+		{&thumb, "blx ip; here: mov.w r7, #4; svc 0", false},
+		{&arm, "blx ip; here: mov r7, #1; svc 0", true},
+		{&arm64, "blr x10; here: mov x8, #93; svc 0", true},
+		{&arm64, "blr x10; here: ret; mov x8, #93; svc 0", false},
+		{&ppc, "bctrl; here: li 0, 1; sc", true},
+		{&ppc, "bl here; here: li 0, 1; sc", false},
+		{&ppc64, "bctrl; here: ld 2, 24(1); li 0, 1; sc", true},
+		{&riscv, "jalr a1; here: li a7, 93; ecall", true},
+		{&mips, "jalr $25; nop; here: lw $28, 28($sp); move $4, $2; li $2, 4001; syscall",
+		 true},
+		{&mips64, "jalr $25; nop; here: move $4, $2; li $2, 5058; syscall", true},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct code code;
+		u64 here = assemble(cases[i].target, cases[i].listing, &code);
+
+		if (ends_thread(cases[i].target->arch, &code, here) != cases[i].ends)
+			FAIL("misread: %s", cases[i].listing);
+	}
+}
+
+/* The interrupted pc lies as far above the stack pointer as the kernel's structures say. */
+TEST(a_return_from_a_signal_is_known_until_its_system_call_is_over)
+{
+	static const struct {
+		const struct target *target;
+		const char *listing, *rule;
+	} cases[] = {
+		/* ucontext to gregs, REG_RIP */
+		{&x86_64, "mov $15, %rax; syscall; here:", "7+0 @168"},
+		/* The signal's number has been popped, so sigcontext comes first. */
+		{&x86, "pop %eax; mov $119, %eax; int $0x80; here:", "4+0 @56"},
+		/* The dummy frame has been dropped: ucontext to gp_regs, PT_NIP */
+		{&ppc64, "addi 1, 1, 128; li 0, 172; here: sc", "1+0 @488"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct code code;
+		struct unwind_rule rule;
+		u64 here = assemble(cases[i].target, cases[i].listing, &code);
+
+		REQUIRE(begun_signal_return_rule(cases[i].target->arch, &code, here, &rule));
 		assert_text(described(&rule), cases[i].rule);
 	}
 }

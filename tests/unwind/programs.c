@@ -104,6 +104,13 @@ BUILD_TEST(no_table_but_frame_pointers,
 	   "gcc -O2 -fno-asynchronous-unwind-tables -fno-omit-frame-pointer")
 BUILD_TEST(a_32_bit_process_under_a_64_bit_kernel, "gcc -O2 -m32")
 
+TEST(a_programs_own_thread_start_is_no_root)
+{
+	TAKE("gcc -O2 -Douter=thread_start");
+	assert_text(whole_stack("--no-inline"),
+		    "leaf middle realigned with_alloca thread_start main");
+}
+
 TEST(through_a_signal_handler)
 {
 	TAKE("gcc -O2", "signal");
@@ -161,6 +168,15 @@ TEST(a_short_copy_ends_in_the_truncated_root)
 {
 	TAKE("gcc -O2", .stack_size = 640);
 	assert_truncated("leaf;middle;realigned;with_alloca", "stack copy too small");
+}
+
+TEST(a_switch_of_stacks_in_go_ends_the_stack)
+{
+	TAKE("gcc -O2");
+	assert_status(RUN("objcopy", "--redefine-sym", "outer=runtime.systemstack.abi0", "program"),
+		      0);
+	assert_truncated("leaf;middle;realigned;with_alloca;runtime.systemstack.abi0",
+			 "callers on another stack");
 }
 
 TEST(a_missing_binary_ends_the_stack)

@@ -36,3 +36,22 @@ TEST(powerpc_chains_lose_their_stale_frame)
 {
 	assert_all_begin(folded("ppc64", "fp.data"), "heavy;middle;outer;main;");
 }
+
+/* Real kernels built these frames. Their vdso is not at hand, so no table or code can help. */
+TEST(signal_frames_of_foreign_kernels_unwind)
+{
+	static const char *const targets[] = {"signals/arm64", "signals/s390x"};
+
+	for (size_t i = 0; i < COUNT_OF(targets); i++) {
+		struct run run =
+			ANYPERF("report", "-i", fixture(formatted("%s/perf.data.xz", targets[i])),
+				"--symfs", fixture(targets[i]), "--no-children", "-g",
+				"folded,0,callee,count");
+
+		assert_contains(OUTPUT(run),
+				" spin;plain_handler;[unknown] in [vdso];interrupted;run;_start\n");
+		assert_contains(run.out,
+				" spin;info_handler;[unknown] in [vdso];interrupted;run;_start\n");
+		assert_contains(run.err, "are whole (100.00%)");
+	}
+}

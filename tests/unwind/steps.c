@@ -1,5 +1,5 @@
 /* Single steps that no program on an x86 host can show. */
-#include "arch/guess.h"
+#include "arch/landmarks.h"
 #include "binary/cfi.h"
 #include "support/blob.h"
 #include "unwind/registers.h"
