@@ -260,6 +260,15 @@ static enum certainty walk_from_start(const struct uncovered *place, struct unwi
 	return place->arch->instructions->alignment > 1 ? search_prologue(place, rule) : NOT_FOUND;
 }
 
+/* Where calls push, a callee may pop its arguments, which a walk does not see. A link is surer. */
+static bool is_linked_caller(const struct uncovered *place, struct unwind_rule *rule)
+{
+	const struct unwinding *unwinding = place->arch->unwinding;
+
+	return unwinding->link_slot == NO_SLOT && !place->interrupted &&
+	       walk_from_start(place, rule) && rule->cfa.slot == frame_pointer_slot(unwinding);
+}
+
 bool guess_rule(struct uncovered place, struct unwind_rule *rule)
 {
 	const struct instruction_set *set = place.arch->instructions;
@@ -268,6 +277,8 @@ bool guess_rule(struct uncovered place, struct unwind_rule *rule)
 
 	if (place.interrupted && set->guess_mode)
 		place.pc |= set->guess_mode(place.code, place.pc);
+	if (is_linked_caller(&place, rule))
+		return true;
 
 	enum certainty ahead = walk_to_return(&place, rule);
 

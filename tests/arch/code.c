@@ -156,18 +156,24 @@ TEST(frames_of_code_without_symbols)
 	}
 }
 
-/* As V8's interpreter does. */
-TEST(a_frame_that_grows_in_a_loop_is_found_by_its_link)
+/* V8 pushes registers in a loop, and has callees that pop their arguments. */
+TEST(a_frame_of_unknown_size_is_found_by_its_link)
 {
-	struct code code;
-	struct unwind_rule rule;
-	u64 here = assemble(&x86_64,
-			    "push %rbp; mov %rsp, %rbp; jmp 2f; 1: push %rax; 2: dec %ecx; jge 1b;"
-			    "call *%rdx; here: ud2",
-			    &code);
+	static const char *const bodies[] = {
+		"jmp 2f; 1: push %rax; 2: dec %ecx; jge 1b; call *%rdx; here: ud2",
+		"push %rdi; call *%rdx; here: pop %rbp; ret",
+		"push %rdi; push %rsi; call *%rdx; here: mov (%rbp), %rbp; add $8, %rsp; jmp *%rcx",
+	};
 
-	REQUIRE(guess_rule((struct uncovered){&arch_x86_64, &code, here, BASE}, &rule));
-	assert_text(described(&rule), "6+16 @-8");
+	for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+		struct code code;
+		struct unwind_rule rule;
+		u64 here = assemble(
+			&x86_64, formatted("push %%rbp; mov %%rsp, %%rbp; %s", bodies[i]), &code);
+
+		REQUIRE(guess_rule((struct uncovered){&arch_x86_64, &code, here, BASE}, &rule));
+		assert_text(described(&rule), "6+16 @-8");
+	}
 }
 
 TEST(a_thread_ends_where_it_exits_after_a_call_through_a_pointer)

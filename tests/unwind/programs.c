@@ -46,7 +46,7 @@ static void take(struct snapshot snapshot)
 	const char *line = OUTPUT(RUN("./program", snapshot.argument));
 	struct bytes stack = read_file("stack");
 	struct fake *fake = FAKE();
-	u64 registers[REGISTERS];
+	u64 registers[REGISTERS] = {0};
 
 	FAKE_EVENT(fake, .name = "cpu-clock", .user_regs = BIT(REGISTERS) - 1,
 		   .sample_type =
