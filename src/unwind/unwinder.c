@@ -10,9 +10,9 @@ struct unwinder {
 	const struct process_view *view;
 	struct frame_state *state;
 	struct stack_copy *copy;
-	struct site *site;	   /* of the state's pc */
-	const struct site *callee; /* the one before it */
-	bool frame_unknown;	   /* of the state, only the pc is right */
+	struct site *site;	     /* of the state's pc */
+	const struct binary *callee; /* of the frame before it */
+	bool frame_unknown;	     /* of the state, only the pc is right */
 	/* The frames that are certain. Those after them hang on a return address yet to be checked.
 	 */
 	size_t proven;
@@ -105,7 +105,7 @@ static bool leave_missing_vdso(struct unwinder *self)
 		if (caller == VDSO_CALLER_NOT_IN_LINK)
 			return follow_guesses(self);
 		self->frame_unknown = caller == VDSO_CALLER_ALONE;
-	} else if (self->callee->binary == vdso) {
+	} else if (self->callee == vdso) {
 		return follow_guesses(self);
 	} else if (!vdso_leave_signal_frame(self->stack, self->view, self->state, self->copy)) {
 		return stop(self, ENDS_BINARY_MISSING);
@@ -217,7 +217,7 @@ enum stack_ending unwind(struct stack *stack, const struct process_view *view,
 			return self.ending;
 		if (!step(&self))
 			break;
-		self.callee = site;
+		self.callee = site->binary;
 		certain = site->source == RULE_FROM_TABLE || self.site->source != RULE_NO_CODE;
 		in_place = *stack_pointer == before ? in_place + 1 : 0;
 		if (++steps == MOST_FRAMES || in_place > MOST_STEPS_IN_PLACE) {
