@@ -200,3 +200,16 @@ const char *text_string(struct text *text)
 	text->data[text->length] = '\0';
 	return text->data;
 }
+
+void text_size(struct text *text, double bytes)
+{
+	const char *prefix = "KMGTPE";
+
+	if (bytes < 1024) {
+		text_printf(text, "%.0f bytes", bytes);
+		return;
+	}
+	for (bytes /= 1024; bytes >= 1024 && prefix[1]; prefix++)
+		bytes /= 1024;
+	text_printf(text, "%.1f %ciB", bytes, *prefix);
+}

@@ -63,6 +63,8 @@ void text_digits(struct text *text, u64 value, unsigned digits);
 void text_hex_bytes(struct text *text, struct bytes bytes);
 /* Nanoseconds as seconds with 6 or 9 `decimals`; `width` is that of the whole seconds. */
 void text_seconds(struct text *text, u64 nanoseconds, int width, unsigned decimals);
+/* "12 bytes", "3.4 MiB". */
+void text_size(struct text *text, double bytes);
 /* Not for code that runs per sample. */
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -152,8 +152,12 @@ static void search_by_link(struct debug_search *search)
 		return;
 	search->crc = &crc;
 	try_packed(search);
-	try_in_folder(search, "", "", path, "", name);
-	try_in_folder(search, "", "", path, ".debug/", name);
+
+	/* A packed file's path is the recorded one. */
+	const char *root = image->is_packed && symfs ? symfs : "";
+
+	try_in_folder(search, root, "", path, "", name);
+	try_in_folder(search, root, "", path, ".debug/", name);
 	if (symfs && bytes_start_with(bytes_of(path), symfs))
 		path += strlen(symfs);
 

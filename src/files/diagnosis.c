@@ -21,38 +21,66 @@ void place_outcome(const struct refusal *place, struct text *text)
 		refusal_reason(&unnamed, text);
 }
 
-static const char *mending_flag(const struct findings *findings, struct text *comment)
+struct mend {
+	const char *step; /* that comes before the command */
+	const char *flag, *value;
+};
+
+/* No step means that no file would help, or that the usual remedy says it best. */
+static struct mend choose_mend(const struct findings *findings)
 {
-	if (findings->is_generated) {
-		text_put(comment, "DIR/tmp holds the map; or pack on the recording machine");
-		return "--symfs DIR";
-	}
-	if (findings->is_kernel && findings->refusal.verdict != STRIPPED) {
-		text_put(comment, "FILE is /proc/kallsyms of the recorded boot, read as root");
-		return "--kallsyms FILE";
-	}
-	if (!findings->build_id.size) {
-		text_put(
-			comment,
-			"DIR holds the recorded file under its path; or pack on the recording machine");
-		return "--symfs DIR";
-	}
-	text_printf(comment, "DIR holds the %sfile with build id ",
-		    findings->refusal.verdict == STRIPPED ? "debug " : "");
-	text_hex_bytes(comment, build_id_bytes(&findings->build_id));
-	return "--symbols DIR";
+	enum verdict verdict = findings->refusal.verdict;
+
+	if (findings->standing == WITHOUT_FILE || verdict == NOT_COVERED ||
+	    verdict == REPLACED_WHILE_RECORDING || findings->recording->is_trace_dat)
+		return (struct mend){0};
+	if (verdict == OTHER_VDSO)
+		return (struct mend){
+			"pack on the recording machine, while it runs the same kernel"};
+	if (verdict == NO_JIT_MAP)
+		return (struct mend){
+			"have the runtime write a map, as node does with --perf-basic-prof; copy it to DIR/tmp",
+			"--symfs", "DIR"};
+	if (findings->is_generated)
+		return (struct mend){"copy the right map to DIR/tmp", "--symfs", "DIR"};
+	if (findings->is_kernel && verdict != STRIPPED)
+		return (struct mend){"as root, copy /proc/kallsyms of the recorded boot to FILE",
+				     "--kallsyms", "FILE"};
+	if (verdict == STRIPPED && !findings->build_id.size)
+		return (struct mend){0};
+	if (verdict == STRIPPED)
+		return (struct mend){
+			"install its debug symbols, or put its debug file anywhere under DIR",
+			"--symbols", "DIR"};
+	if (findings->build_id.size)
+		return (struct mend){"put the file with this build id anywhere under DIR",
+				     "--symbols", "DIR"};
+	return (struct mend){"copy the recorded file to its full path under DIR", "--symfs", "DIR"};
 }
 
-static void put_command(struct text *text, const struct findings *findings)
+static void repeat_flag(struct text *text, const struct mend *mend, const char *flag,
+			const char *value)
 {
-	struct text comment = {0};
-	const char *flag = mending_flag(findings, &comment);
+	if (!value || strcmp(flag, mend->flag) == 0)
+		return;
+	text_printf(text, " %s ", flag);
+	text_shell_word(text, value);
+}
 
+/* What the user has pointed at already must go into the mended file too. */
+static void put_command(struct text *text, const struct mend *mend, const char *input,
+			const struct search_options *given)
+{
 	text_put(text, "anyperf pack -i ");
-	text_shell_word(text, findings->recording->path);
-	text_printf(text, " -o mended.data %s  # %s", flag, text_string(&comment));
-	text->failed |= comment.failed;
-	text_free(&comment);
+	text_shell_word(text, strcmp(input, "-") == 0 ? "RECORDING" : input);
+	text_put(text, strcmp(basename(input), "mended.data") == 0 ? " -o mended2.data"
+								   : " -o mended.data");
+	if (!mend->flag)
+		return;
+	repeat_flag(text, mend, "--symfs", given->symfs);
+	repeat_flag(text, mend, "--kallsyms", given->kallsyms);
+	repeat_flag(text, mend, "--vmlinux", given->vmlinux);
+	text_printf(text, " %s %s", mend->flag, mend->value);
 }
 
 static const char *keep(struct diagnoses *diagnoses, struct text *text)
@@ -63,33 +91,72 @@ static const char *keep(struct diagnoses *diagnoses, struct text *text)
 	return kept;
 }
 
-static struct error *diagnose(struct diagnoses *diagnoses, struct diagnosis *diagnosis)
+static struct error *diagnose(struct diagnoses *diagnoses, struct diagnosis *diagnosis,
+			      const struct search_options *given)
 {
 	const struct findings *findings = &diagnosis->findings;
-	enum verdict verdict = findings->refusal.verdict;
 	struct text text = {0};
 
 	if (findings->standing <= UNVERIFIED && !diagnosis->use.unnamed_samples)
 		return NULL;
+
+	const struct mend mend = choose_mend(findings);
+
 	refusal_reason(&findings->refusal, &text);
 	TRY_ALLOC(diagnosis->problem = keep(diagnoses, &text));
-	diagnosis->remedy = refusal_remedy(&findings->refusal, findings->is_kernel);
-	if (findings->standing == WITHOUT_FILE || verdict == NOT_COVERED ||
-	    verdict == REPLACED_WHILE_RECORDING || findings->recording->is_trace_dat)
+	diagnosis->remedy =
+		mend.step ? mend.step : refusal_remedy(&findings->refusal, findings->is_kernel);
+	if (!mend.step)
 		return NULL;
-	put_command(&text, findings);
+	put_command(&text, &mend, findings->recording->path, given);
 	TRY_ALLOC(diagnosis->command = keep(diagnoses, &text));
 	return NULL;
 }
 
-struct error *diagnoses_make(const struct usage *usage, struct diagnoses *diagnoses)
+/* Mappings that perf makes up for running processes describe a file in other terms than the
+ * kernel's. */
+static bool is_same_file(const void *left, const void *right)
 {
+	const struct diagnosis *a = left, *b = right;
+
+	return a->use.binary->path == b->use.binary->path &&
+	       a->findings.recording == b->findings.recording &&
+	       a->findings.standing == b->findings.standing &&
+	       a->findings.refusal.verdict == b->findings.refusal.verdict &&
+	       build_id_equal(&a->findings.build_id, &b->findings.build_id);
+}
+
+static bool add_once(struct diagnoses *diagnoses, struct table *by_path,
+		     const struct used_binary *use)
+{
+	const struct diagnosis new = {*use, binary_findings(use->binary)};
+	u64 hash = hash_combine((uintptr_t)use->binary->path, (uintptr_t) new.findings.recording);
+	struct diagnosis *twin = table_find(by_path, hash, is_same_file, &new);
+
+	if (!twin)
+		return VECTOR_PUSH(diagnoses, new) &&
+		       table_add(by_path, hash, &VECTOR_LAST(diagnoses));
+	twin->use.own_samples += use->own_samples;
+	twin->use.samples += use->samples;
+	twin->use.unnamed_samples += use->unnamed_samples;
+	return true;
+}
+
+struct error *diagnoses_make(const struct session *session, const struct usage *usage,
+			     struct diagnoses *diagnoses)
+{
+	struct table by_path = {0};
+	/* With room for all, the table's pointers stay good. */
+	bool enough = VECTOR_RESERVE(diagnoses, usage->binaries.count);
+
 	diagnoses->samples = usage->samples;
-	VECTOR_EACH(&usage->binaries, used) {
-		TRY_ALLOC(VECTOR_PUSH(diagnoses,
-				      (struct diagnosis){*used, binary_findings(used->binary)}));
-		TRY(diagnose(diagnoses, &VECTOR_LAST(diagnoses)));
-	}
+	VECTOR_EACH(&usage->binaries, used)
+		enough = enough && add_once(diagnoses, &by_path, used);
+	table_free(&by_path);
+	TRY_ALLOC(enough);
+	VECTOR_SORT(diagnoses, used_binary_order);
+	VECTOR_EACH(diagnoses, diagnosis)
+		TRY(diagnose(diagnoses, diagnosis, &session->options.search));
 	return NULL;
 }
 

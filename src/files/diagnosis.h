@@ -6,10 +6,10 @@
 #include "files/usage.h"
 
 struct diagnosis {
-	struct used_binary use;
+	struct used_binary use; /* first, to be sorted by */
 	struct findings findings;
 	const char *problem, *remedy; /* NULL if all is well */
-	const char *command;	      /* that would mend it; may be NULL */
+	const char *command;	      /* to run after the remedy; may be NULL */
 };
 
 struct diagnoses {
@@ -19,7 +19,8 @@ struct diagnoses {
 };
 
 /* The session must keep the evidence of its search. */
-MUST_CHECK struct error *diagnoses_make(const struct usage *usage, struct diagnoses *diagnoses);
+MUST_CHECK struct error *diagnoses_make(const struct session *session, const struct usage *usage,
+					struct diagnoses *diagnoses);
 void diagnoses_free(struct diagnoses *diagnoses);
 
 const char *standing_name(enum standing standing);

@@ -3,8 +3,10 @@
 #include "base/escape.h"
 #include "files/diagnosis.h"
 
-static const char *yes_or_no(bool value)
+static const char *yes_or_no(const struct findings *findings, bool value)
 {
+	if (findings->standing > UNVERIFIED)
+		return "-";
 	return value ? "yes" : "no";
 }
 
@@ -21,8 +23,10 @@ static void print_table(const struct diagnoses *diagnoses, struct text *text)
 		text_printf(text, "%7.2f%%  %8.2f%%  %6.2f%%  %-10s  %-7s  %-6s  %-5s  ",
 			    percent * (double)use->own_samples, percent * (double)use->samples,
 			    percent * (double)use->unnamed_samples,
-			    standing_name(findings->standing), yes_or_no(findings->has_symbols),
-			    yes_or_no(findings->has_unwind_tables), yes_or_no(findings->has_lines));
+			    standing_name(findings->standing),
+			    yes_or_no(findings, findings->has_symbols),
+			    yes_or_no(findings, findings->has_unwind_tables),
+			    yes_or_no(findings, findings->has_lines));
 		text_name(text, use->binary->path);
 		text_char(text, '\n');
 	}
@@ -56,7 +60,8 @@ static void print_details(const struct diagnosis *diagnosis, bool with_file, str
 	}
 	print_item(text, "debug file", findings->debug_file);
 	print_item(text, "problem", diagnosis->problem);
-	print_item(text, "to mend", diagnosis->command ? diagnosis->command : diagnosis->remedy);
+	print_item(text, diagnosis->command ? "to mend" : "hint", diagnosis->remedy);
+	print_item(text, "then run", diagnosis->command);
 	text->failed |= line.failed;
 	text_free(&line);
 }
@@ -64,14 +69,20 @@ static void print_details(const struct diagnosis *diagnosis, bool with_file, str
 static void print_text(const struct diagnoses *diagnoses, bool several, bool verbose,
 		       struct text *text)
 {
-	if (!diagnoses->samples) {
-		text_put(text, "There are no samples, so no file is needed.\n");
+	bool all_is_well = true;
+
+	if (!diagnoses->count) {
+		text_put(text, "No sample has an address to name, so no file is needed.\n");
 		return;
 	}
 	print_table(diagnoses, text);
-	VECTOR_EACH(diagnoses, diagnosis)
+	VECTOR_EACH(diagnoses, diagnosis) {
+		all_is_well &= !diagnosis->problem;
 		if (verbose || diagnosis->problem)
 			print_details(diagnosis, several, text);
+	}
+	if (all_is_well)
+		text_put(text, "\nEvery address has a name.\n");
 }
 
 static void print_json(const struct diagnoses *diagnoses, struct text *text)
@@ -91,7 +102,7 @@ struct error *doctor_print(struct session *session, bool json, bool verbose, str
 	struct error *error = usage_measure(session, false, &usage);
 
 	if (!error)
-		error = diagnoses_make(&usage, &diagnoses);
+		error = diagnoses_make(session, &usage, &diagnoses);
 	if (!error && json)
 		print_json(&diagnoses, text);
 	else if (!error)

@@ -2,12 +2,10 @@
 
 #include <unistd.h>
 
-#include "base/escape.h"
 #include "base/file.h"
 #include "base/new_file.h"
-#include "binary/findings.h"
 #include "binary/source_text.h"
-#include "files/usage.h"
+#include "files/diagnosis.h"
 #include "format/packed/archive.h"
 #include "format/perf/rewrite.h"
 #include "format/reader.h"
@@ -16,7 +14,6 @@ struct packing {
 	struct session *session;
 	const struct pack_options *options;
 	struct packer packer;
-	size_t kept; /* so many entries were in the input */
 	struct usage usage;
 	struct arena sources;
 	u64 recording_size;
@@ -33,7 +30,8 @@ static struct error *keep_packed_files(struct packing *packing, const struct rec
 			return error_from_errno("%s: cannot read %s", recording_label(recording),
 						file->entry.member);
 	}
-	packing->kept = packing->packer.entries.count;
+	VECTOR_EACH(&packing->packer.entries, planned)
+		(*planned)->is_kept = true;
 	return NULL;
 }
 
@@ -104,40 +102,40 @@ static struct error *write_all(struct packing *packing, const struct new_file *f
 	return rewrite_keep_date(packing->session->recordings[0], file->fd);
 }
 
-static void put_row(struct text *text, u64 size, const char *kind, const char *path,
-		    const char *remark)
+static struct error *list_missing(const struct packing *packing, struct text *text)
 {
-	text_printf(text, "%9.1f MB  %-9s ", (double)size / 1e6, kind);
-	text_escaped_string(text, path);
-	text_printf(text, "%s\n", remark);
+	struct diagnoses diagnoses = {0};
+	struct error *error = diagnoses_make(packing->session, &packing->usage, &diagnoses);
+
+	VECTOR_EACH(&diagnoses, diagnosis)
+		if (diagnosis->findings.standing == MISSING ||
+		    diagnosis->findings.standing == MISMATCHED)
+			packed_row(text, 0, "missing", diagnosis->use.binary->path->raw, "");
+	diagnoses_free(&diagnoses);
+	return error;
 }
 
-static void summarise(const struct packing *packing, struct text *text)
+static struct error *summarise(struct packing *packing, struct text *text)
 {
-	const struct packer *packer = &packing->packer;
 	const struct recording *recording = packing->session->recordings[0];
 	u64 total = packing->recording_size;
 
-	put_row(text, total, "recording", recording_label(recording),
-		is_whole_file(recording) ? "" : " (rewritten as a whole file)");
-	for (size_t i = 0; i < packer->entries.count; i++) {
-		const struct planned_entry *planned = packer->entries.items[i];
+	packed_row(text, total, "recording", recording_label(recording),
+		   is_whole_file(recording) ? "" : " (rewritten as a whole file)");
+	VECTOR_EACH(&packing->packer.entries, at) {
+		const struct planned_entry *planned = *at;
+		struct planned_member *member = planned->member;
 
-		put_row(text, planned->member->content.size, packed_kind_name(planned->entry.kind),
-			planned->entry.path, i < packing->kept ? " (packed before)" : "");
-	}
-	VECTOR_EACH(&packing->usage.binaries, used) {
-		enum standing standing = binary_standing(used->binary);
-
-		if (standing != MISSING && standing != MISMATCHED)
+		/* Entries that share a member are one file, which the last of them lists. */
+		if (--member->users)
 			continue;
-		text_printf(text, "%12s  %-9s ", "-", "missing");
-		text_name(text, used->binary->path);
-		text_char(text, '\n');
+		total += member->content.size;
+		packed_row(text, member->content.size, packed_kind_name(planned->entry.kind),
+			   planned->entry.path, planned->is_kept ? " (packed before)" : "");
 	}
-	VECTOR_EACH(&packer->members, member)
-		total += (*member)->content.size;
-	put_row(text, total, "in all", packing->options->output, "");
+	TRY(list_missing(packing, text));
+	packed_row(text, total, "in all", packing->options->output, "");
+	return NULL;
 }
 
 static struct error *pack(struct packing *packing)
@@ -167,7 +165,7 @@ struct error *pack_write(struct session *session, const struct pack_options *opt
 	struct error *error = pack(&packing);
 
 	if (!error)
-		summarise(&packing, summary);
+		error = summarise(&packing, summary);
 	packer_free(&packing.packer);
 	usage_free(&packing.usage);
 	arena_free(&packing.sources);

@@ -34,9 +34,29 @@ static void put_by_id(struct text *out, const char *root, const struct build_id 
 	text_put(out, end);
 }
 
-/* `attempt` 1 is for the second of two files that were recorded under one path. */
-static void choose_path(struct text *out, const struct packed_entry *entry, unsigned attempt)
+/* A dwz or .dwo file has a path of its own. */
+static bool belongs_to_a_program(const struct packed_file *file)
 {
+	return file->entry.kind == PACKED_DEBUG &&
+	       archive_find(file->archive, &(struct packed_entry){PACKED_ELF, file->entry.path},
+			    NULL);
+}
+
+/* Where perf looks for the debug file of a program that has no build id. */
+static void put_by_program(struct text *out, const char *program)
+{
+	struct text inside = {0};
+
+	put_inside(&inside, program);
+	text_printf(out, "usr/lib/debug/%s.debug", text_string(&inside));
+	out->failed |= inside.failed;
+	text_free(&inside);
+}
+
+/* `attempt` 1 is for the second of two files that were recorded under one path. */
+static void choose_path(struct text *out, const struct packed_file *file, unsigned attempt)
+{
+	const struct packed_entry *entry = &file->entry;
 	bool has_id = entry->id.size > sizeof(u64);
 
 	out->length = 0;
@@ -44,6 +64,8 @@ static void choose_path(struct text *out, const struct packed_entry *entry, unsi
 		text_put(out, "kallsyms");
 	else if (entry->kind == PACKED_DEBUG && has_id)
 		put_by_id(out, "usr/lib/debug", &entry->id, ".debug");
+	else if (!attempt && belongs_to_a_program(file))
+		put_by_program(out, entry->path);
 	else if (entry->kind == PACKED_ELF && has_id && (attempt || *entry->path == '['))
 		put_by_id(out, ".debug", &entry->id,
 			  strncmp(entry->path, "[vdso", 5) == 0 ? "/vdso" : "/elf");
@@ -139,7 +161,7 @@ static struct error *unpack_file(int root, const struct packed_file *file, struc
 		return errno == EBADMSG ? NULL
 					: error_from_errno("cannot read %s", file->entry.member);
 	for (unsigned attempt = 0;; attempt++) {
-		choose_path(path, &file->entry, attempt);
+		choose_path(path, file, attempt);
 		if (write_file(root, path, content))
 			break;
 		if (attempt || !is_in_the_way(errno))

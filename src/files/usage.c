@@ -57,8 +57,10 @@ static struct error *count_sample(void *context, size_t worker, const struct vis
 
 	binary_counts_begin(&tally->own, 1);
 	binary_counts_begin(&tally->any, 1);
-	TRY_ALLOC(binary_counts_add(&tally->own, visit->place.function->binary) &&
-		  add_frame(tally, &visit->place) && add_other_addresses(tally, visit));
+	if (visit->record.sample.fields & SAMPLE_IP)
+		TRY_ALLOC(binary_counts_add(&tally->own, visit->place.function->binary) &&
+			  add_frame(tally, &visit->place));
+	TRY_ALLOC(add_other_addresses(tally, visit));
 	VECTOR_EACH(&visit->stack.frames, frame)
 		TRY_ALLOC(add_frame(tally, frame));
 	return NULL;
@@ -71,7 +73,7 @@ static u64 count_of(const struct binary_counts *counts, const struct binary *bin
 		       : 0;
 }
 
-static int by_use(const void *left, const void *right)
+int used_binary_order(const void *left, const void *right)
 {
 	const struct used_binary *a = left, *b = right;
 
@@ -113,7 +115,7 @@ static struct error *sum_up(const struct session *session, struct tally *tallies
 						     count_of(&session->unnamed, count->binary)}));
 	VECTOR_EACH(&all->source_list, source)
 		TRY_ALLOC(VECTOR_PUSH(&usage->sources, *source));
-	VECTOR_SORT(&usage->binaries, by_use);
+	VECTOR_SORT(&usage->binaries, used_binary_order);
 	VECTOR_SORT(&usage->sources, by_path);
 	return NULL;
 }

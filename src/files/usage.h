@@ -10,6 +10,9 @@ struct used_binary {
 	u64 unnamed_samples;
 };
 
+/* For sorting: the most used first. */
+int used_binary_order(const void *left, const void *right);
+
 struct used_source {
 	const struct name *path;
 	struct binary *binary; /* one that names it */

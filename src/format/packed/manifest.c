@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "base/scan.h"
 #include "base/table.h"
 
@@ -25,6 +26,18 @@ bool packed_entries_match(const struct packed_entry *a, const struct packed_entr
 u64 packed_entry_hash(const struct packed_entry *entry)
 {
 	return hash_combine(hash_bytes(entry->path, strlen(entry->path)), entry->kind);
+}
+
+void packed_row(struct text *out, u64 size, const char *kind, const char *path, const char *remark)
+{
+	size_t start = out->length;
+
+	if (size)
+		text_size(out, (double)size);
+	text_align(out, start, 12);
+	text_printf(out, "  %-9s ", kind);
+	text_escaped_string(out, path);
+	text_printf(out, "%s\n", remark);
 }
 
 void manifest_begin(struct text *out)

@@ -42,6 +42,9 @@ const char *packed_kind_name(enum packed_kind kind);
 bool packed_entries_match(const struct packed_entry *a, const struct packed_entry *b);
 u64 packed_entry_hash(const struct packed_entry *entry);
 
+/* A line of a listing for people. */
+void packed_row(struct text *out, u64 size, const char *kind, const char *path, const char *remark);
+
 void manifest_begin(struct text *out);
 void manifest_put(struct text *out, const struct packed_entry *entry);
 

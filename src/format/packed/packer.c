@@ -69,19 +69,26 @@ static struct planned_member *member_for(struct packer *packer, const struct pac
 struct error *packer_add(struct packer *packer, struct packed_entry entry, struct bytes content)
 {
 	u64 hash = packed_entry_hash(&entry);
+	struct planned_entry *planned =
+		table_find(&packer->entries_by_path, hash, matches_entry, &entry);
 
-	if (table_find(&packer->entries_by_path, hash, matches_entry, &entry))
+	if (planned &&
+	    (entry.kind != PACKED_DEBUG || bytes_equal(planned->member->content, content)))
 		return NULL;
 
-	struct planned_entry *planned = ARENA_NEW(&packer->arena, struct planned_entry);
-	const struct planned_member *member = member_for(packer, &entry, content);
+	struct planned_member *member = member_for(packer, &entry, content);
 
 	entry.path = arena_string(&packer->arena, bytes_of(entry.path));
-	TRY_ALLOC(planned && member && entry.path);
+	TRY_ALLOC(member && entry.path);
+	if (planned)
+		planned->member->users--;
+	else
+		TRY_ALLOC((planned = ARENA_NEW(&packer->arena, struct planned_entry)) &&
+			  VECTOR_PUSH(&packer->entries, planned) &&
+			  table_add(&packer->entries_by_path, hash, planned));
+	member->users++;
 	entry.member = member->name;
 	*planned = (struct planned_entry){entry, member};
-	TRY_ALLOC(VECTOR_PUSH(&packer->entries, planned) &&
-		  table_add(&packer->entries_by_path, hash, planned));
 	return NULL;
 }
 
@@ -93,7 +100,8 @@ static bool write_members(const struct packer *packer, struct zip_writer *zip,
 	if (!zip_add(zip, MANIFEST_NAME, manifest, crc))
 		return false;
 	VECTOR_EACH(&packer->members, member)
-		if (!zip_add(zip, (*member)->name, (*member)->content, (*member)->crc))
+		if ((*member)->users &&
+		    !zip_add(zip, (*member)->name, (*member)->content, (*member)->crc))
 			return false;
 	return zip_add(zip, MANIFEST_COPY_NAME, manifest, crc) && zip_finish(zip);
 }

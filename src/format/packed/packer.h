@@ -9,11 +9,13 @@ struct planned_member {
 	const char *name;
 	struct bytes content;
 	u32 crc;
+	u32 users; /* entries; without any, it is not written */
 };
 
 struct planned_entry {
 	struct packed_entry entry;
-	const struct planned_member *member;
+	struct planned_member *member;
+	bool is_kept; /* for the caller to mark those of an earlier archive */
 };
 
 /* A zeroed one is empty. */
@@ -25,8 +27,9 @@ struct packer {
 };
 
 /*
- * Adds nothing if a matching entry is there. Equal contents are stored once. `content` is borrowed
- * until the packer is freed; the entry is copied, and its `member` chosen here.
+ * Adds nothing if a matching entry is there, but a debug file replaces another, which may have had
+ * only symbols. Equal contents are stored once. `content` is borrowed until the packer is freed;
+ * the entry is copied, and its `member` chosen here.
  */
 MUST_CHECK struct error *packer_add(struct packer *packer, struct packed_entry entry,
 				    struct bytes content);

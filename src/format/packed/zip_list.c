@@ -99,10 +99,14 @@ struct error *zip_list(int fd, u64 start, u64 end, struct arena *arena, struct z
 
 		u32 magic = magic_at(&lister, next);
 
-		if (magic == ZIP_ENTRY_MAGIC)
-			break;
-		/* Either this member's size is damaged, or the next one's header. */
-		offset = magic == ZIP_LOCAL_MAGIC ? next : find_header(&lister, offset + 1);
+		/*
+		 * With no header next, this member's size or that header is damaged. The search
+		 * that follows may come upon an archive inside a member, so no directory ends it.
+		 */
+		if (magic == ZIP_LOCAL_MAGIC)
+			offset = next;
+		else
+			offset = find_header(&lister, magic == ZIP_ENTRY_MAGIC ? next : offset + 1);
 	}
 	return NULL;
 }

@@ -1,6 +1,7 @@
 /* `info --json`: one object on one line. Every member is always there; null means unrecorded. */
 #include "base/json.h"
 #include "format/describe/counts.h"
+#include "format/packed/archive.h"
 #include "view/describe/info.h"
 
 static void json_optional(struct json *json, const char *key, bool known, u64 value)
@@ -128,6 +129,19 @@ static void write_build_ids(struct json *json, const struct census *census)
 	text_free(&digits);
 }
 
+static void write_packed_files(struct json *json, const struct archive *archive)
+{
+	json_begin_array(json, "packed_files");
+	VECTOR_EACH(archive_files(archive), file) {
+		json_begin_object(json, NULL);
+		json_string(json, "kind", packed_kind_name(file->entry.kind));
+		json_string(json, "path", file->entry.path);
+		json_unsigned(json, "size", packed_file_size(file));
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
 void info_json(struct text *text, const struct info *info)
 {
 	struct json json = {.text = text};
@@ -144,6 +158,7 @@ void info_json(struct text *text, const struct info *info)
 		write_event(&json, *event, &info->census.events.items[(*event)->index]);
 	json_end_array(&json);
 	write_build_ids(&json, &info->census);
+	write_packed_files(&json, info->recording->archive);
 	json_end_object(&json);
 	text_char(text, '\n');
 }

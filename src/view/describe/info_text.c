@@ -1,5 +1,6 @@
 /* `info` for people. What was not recorded is left out. */
 #include "format/describe/counts.h"
+#include "format/packed/archive.h"
 #include "view/describe/info.h"
 
 enum { LABEL_WIDTH = 14, MAX_NAME_WIDTH = 48 };
@@ -26,19 +27,6 @@ static void count_row(struct text *text, const char *name, u64 count, const char
 	text_printf(text, "%" PRIu64 "%s\n", count, remark);
 }
 
-static void text_size(struct text *text, double bytes)
-{
-	const char *prefix = "KMGTPE";
-
-	if (bytes < 1024) {
-		text_printf(text, "%.0f bytes", bytes);
-		return;
-	}
-	for (bytes /= 1024; bytes >= 1024 && prefix[1]; prefix++)
-		bytes /= 1024;
-	text_printf(text, "%.1f %ciB", bytes, *prefix);
-}
-
 static void print_format(struct text *text, const struct info *info)
 {
 	const struct recording *recording = info->recording;
@@ -51,6 +39,8 @@ static void print_format(struct text *text, const struct info *info)
 	text_printf(text, ", %s-endian", recording->big_endian ? "big" : "little");
 	if (recording->word_size)
 		text_printf(text, ", %d-bit", recording->word_size * 8);
+	if (recording->archive)
+		text_put(text, ", packed");
 	if (info->compressed_records)
 		text_put(text, ", records compressed with zstd");
 	if (recording->compression)
@@ -225,6 +215,15 @@ static void print_build_ids(struct text *text, const struct census *census)
 	}
 }
 
+static void print_packed_files(struct text *text, const struct archive *archive)
+{
+	if (archive_files(archive)->count)
+		text_put(text, "\nPacked files\n");
+	VECTOR_EACH(archive_files(archive), file)
+		packed_row(text, packed_file_size(file), packed_kind_name(file->entry.kind),
+			   file->entry.path, "");
+}
+
 void info_text(struct text *text, const struct info *info)
 {
 	text_put(text, "Recording\n");
@@ -239,4 +238,5 @@ void info_text(struct text *text, const struct info *info)
 	else
 		print_events(text, info);
 	print_build_ids(text, &info->census);
+	print_packed_files(text, info->recording->archive);
 }
