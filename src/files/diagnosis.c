@@ -137,8 +137,10 @@ static bool add_once(struct diagnoses *diagnoses, struct table *by_path,
 		return VECTOR_PUSH(diagnoses, new) &&
 		       table_add(by_path, hash, &VECTOR_LAST(diagnoses));
 	twin->use.own_samples += use->own_samples;
-	twin->use.samples += use->samples;
-	twin->use.unnamed_samples += use->unnamed_samples;
+	/* A stack that passes through both counts twice. */
+	twin->use.samples = MIN(twin->use.samples + use->samples, diagnoses->samples);
+	twin->use.unnamed_samples =
+		MIN(twin->use.unnamed_samples + use->unnamed_samples, twin->use.samples);
 	return true;
 }
 

@@ -55,7 +55,9 @@ static struct error *gather(struct packing *packing)
 	const struct pack_options *options = packing->options;
 	struct session *session = packing->session;
 
-	TRY(usage_measure(session, options->with_sources, &packing->usage));
+	/* Looking up lines is what finds the dwz and .dwo files. */
+	TRY(usage_measure(session, options->with_sources || !options->without_debug,
+			  &packing->usage));
 	TRY(session_check_strict(session));
 	TRY(keep_packed_files(packing, session->recordings[0]));
 	VECTOR_EACH(&packing->usage.binaries, used)
@@ -63,7 +65,8 @@ static struct error *gather(struct packing *packing)
 	if (!options->without_debug)
 		TRY(binary_store_pack_companions(session->store, &packing->packer));
 	VECTOR_EACH(&packing->usage.sources, source)
-		TRY(add_source(packing, source));
+		if (options->with_sources)
+			TRY(add_source(packing, source));
 	return binary_store_check(session->store);
 }
 

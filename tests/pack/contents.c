@@ -155,14 +155,13 @@ TEST(of_symbol_lists_only_the_entries_go_in)
 }
 
 /* Samples every other byte of the code of "sample". */
-static void record_sample(void)
+static void record_sample_with(u64 fields)
 {
 	struct subject subject = subject_open(".", "/sample");
 	struct fake *fake =
 		FAKE(.word_size = sizeof(long), .arch = "", .big_endian = subject.file->big_endian);
 
-	FAKE_EVENT(fake, .name = "cpu-clock",
-		   .sample_type = FAKE_USUAL_FIELDS | PERF_SAMPLE_CALLCHAIN);
+	FAKE_EVENT(fake, .name = "cpu-clock", .sample_type = FAKE_USUAL_FIELDS | fields);
 	FAKE_MMAP(fake, .pid = PID, .start = MAPPED_TEXT, .size = 0x100000, .path = "/sample");
 	for (u64 i = 0; i < subject.text_size; i += 2) {
 		u64 ip = MAPPED_TEXT + subject.bias + subject.text + i;
@@ -172,6 +171,11 @@ static void record_sample(void)
 	}
 	subject_close(&subject);
 	fake_save(fake, "perf.data");
+}
+
+static void record_sample(void)
+{
+	record_sample_with(PERF_SAMPLE_CALLCHAIN);
 }
 
 #define LINES(...) OUTPUT(ANYPERF("script", "-F", "ip,sym,symoff,srcline", __VA_ARGS__))
@@ -225,6 +229,13 @@ TEST(dwo_files_travel)
 		build_c_sample(formatted("gcc -gsplit-dwarf -gdwarf-%d", version));
 		assert_debug_data_travels("inner");
 	}
+}
+
+TEST(dwo_files_travel_without_call_chains_too)
+{
+	build_c_sample("gcc -gsplit-dwarf");
+	record_sample_with(0);
+	assert_contains(OUTPUT(ANYPERF("pack", "--symfs=.", "-o", "run.data")), ".dwo\n");
 }
 
 TEST(dwz_files_travel)

@@ -28,7 +28,6 @@ static struct error *run(void *context, struct console *console)
 	arguments->pack.output = arguments->common.output;
 	arguments->common.search.keeps_evidence = true;
 	arguments->common.reads_twice = true;
-	/* Looking for inlined functions is what finds the dwz and .dwo files. */
 	arguments->common.inlining = arguments->pack.without_debug ? INLINES_HIDDEN : INLINES_SHOWN;
 	return inputs_rewrite_one(&arguments->common, console, write_packed);
 }
