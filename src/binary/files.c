@@ -143,7 +143,7 @@ static struct known_file *parse_and_close(struct files *files, int fd, const cha
 	return known;
 }
 
-static void describe_inode(int fd, struct candidate *candidate)
+void files_describe_inode(int fd, struct candidate *candidate)
 {
 	struct statfs system;
 	union {
@@ -166,7 +166,7 @@ bool files_open_image(struct files *files, const char *path, struct candidate *r
 
 	if (fd < 0)
 		return false;
-	describe_inode(fd, result);
+	files_describe_inode(fd, result);
 
 	struct known_file *known = parse_and_close(files, fd, path, &result->status, CONTENT_ELF);
 

@@ -73,6 +73,9 @@ static inline bool files_note_memory(struct files *files, bool ok)
 	return ok;
 }
 
+/* Sets `device_varies` and `generation`. */
+void files_describe_inode(int fd, struct candidate *candidate);
+
 /* These give false or NULL with errno. */
 bool files_open_image(struct files *files, const char *path, struct candidate *result);
 struct image *files_vdso(struct files *files);

@@ -3,6 +3,7 @@
 #include "arch/guess.h"
 #include "arch/landmarks.h"
 #include "binary/exidx.h"
+#include "binary/jit_code.h"
 #include "binary/state.h"
 
 /* An offset of a binary, as a place in its file's code. */
@@ -60,6 +61,39 @@ static bool is_generated(const struct binary *binary)
 	       binary->state->identity.kind == BINARY_VDSO;
 }
 
+/* A runtime may patch its code after logging it, so the bytes can only speak for a call. */
+static bool follows_generated_call(const struct binary *binary, u64 offset)
+{
+	const struct jit_code *dump = binary->state->jit_code;
+	const struct jit_function *function = jit_function_at(binary, offset);
+
+	return function && function->code.size && dump->arch && dump->arch->unwinding &&
+	       follows_call(dump->arch,
+			    &(struct code){function->code, function->address, dump->big_endian},
+			    function->address + offset - function->offset);
+}
+
+/* The table's addresses count as if it followed the code, at the next multiple of 8. */
+static bool generated_rule(const struct binary *binary, u64 offset, struct unwind_rule *rule)
+{
+	const struct jit_code *dump = binary->state->jit_code;
+	const struct jit_function *function = jit_function_at(binary, offset);
+
+	if (!function || !function->eh_frame.size || !dump->arch || !dump->arch->unwinding)
+		return false;
+
+	struct cfi cfi = {function->eh_frame, function->address + (function->size + 7ULL) / 8 * 8,
+			  dump->big_endian, .word_size = dump->arch->word_size};
+	u64 address = function->address + offset - function->offset;
+	struct cfi_entry entry;
+	bool found = store_note_memory(binary->state->binaries->store, cfi_index(&cfi)) &&
+		     cfi_find(&cfi, address, &entry) &&
+		     cfi_rule(&cfi, &entry, dump->arch->unwinding, address, rule);
+
+	cfi_free(&cfi);
+	return found;
+}
+
 enum call_check binary_follows_call(struct binary *binary, u64 offset)
 {
 	struct image *image = image_of(binary);
@@ -67,6 +101,8 @@ enum call_check binary_follows_call(struct binary *binary, u64 offset)
 	struct unwind_rule rule;
 	struct site site;
 
+	if (follows_generated_call(binary, offset))
+		return FOLLOWS_CALL;
 	if (!image)
 		return kind == BINARY_UNMAPPED || kind == BINARY_ANONYMOUS ? NOT_CODE
 									   : CODE_NOT_AT_HAND;
@@ -213,4 +249,8 @@ void binary_frame_rules(struct binary *binary, u64 offset, bool interrupted,
 	result->lacks_binary = !image && binary->state->identity.kind != BINARY_JIT;
 	if (image && find_site(image, offset, &site))
 		find_rules(binary, &site, offset, interrupted, result);
+	if (generated_rule(binary, offset - !interrupted, result->items)) {
+		result->source = RULE_FROM_TABLE;
+		result->count = 1;
+	}
 }

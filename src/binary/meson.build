@@ -13,6 +13,8 @@ sources += files(
   'findings.c',
   'frame_rules.c',
   'frame_tables.c',
+  'jit_code.c',
+  'jit_lines.c',
   'packing.c',
   'place.c',
   'relocate.c',

@@ -1,6 +1,7 @@
 /* Hands the files that the search has accepted to a packer. */
 #include "binary/binaries.h"
 #include "binary/findings.h"
+#include "binary/jit.h"
 #include "binary/search.h"
 #include "format/symbol_lines.h"
 
@@ -103,10 +104,13 @@ struct error *binary_pack(struct binary *binary, bool with_debug, struct packer 
 		TRY(pack_image(&search, image, with_debug, packer));
 	if (state->kallsyms)
 		TRY(pack_kallsyms(state, packer));
-	TRY_ALLOC(!state->jit_map.failed);
-	if (state->jit_map.length)
-		TRY(packer_add(packer, search_packed_entry(&search, PACKED_JIT_MAP),
-			       text_bytes(&state->jit_map)));
+	TRY_ALLOC(!state->jit_copy.failed);
+	if (state->jit_copy.length)
+		TRY(packer_add(packer,
+			       search_packed_entry(&search, binary_is_jitdump(binary)
+								    ? PACKED_JITDUMP
+								    : PACKED_JIT_MAP),
+			       text_bytes(&state->jit_copy)));
 	return NULL;
 }
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "binary/binaries.h"
+#include "format/jitdump.h"
 
 /* In the protection of a mapping, simpleperf's mark for code that it has symbols of by address. */
 enum { SIMPLEPERF_JIT_CODE = 0x4000 };
@@ -74,9 +75,18 @@ static bool is_anonymous(struct bytes path)
 	return !path.size;
 }
 
-static struct error *place_in_process(struct binaries *binaries, enum cpu_mode mode,
-				      const struct mmap_record *mmap, struct placement *result)
+static struct file_id file_id_of(const struct mmap_record *mmap)
 {
+	if (!mmap->extended || mmap->build_id.size)
+		return (struct file_id){0};
+	return (struct file_id){mmap->inode, mmap->inode_generation, mmap->major, mmap->minor};
+}
+
+static struct error *place_in_process(struct binaries *binaries, const struct record *record,
+				      struct placement *result)
+{
+	const struct mmap_record *mmap = &record->mmap;
+	enum cpu_mode mode = record->mode;
 	struct identity identity = {.mode = mode == MODE_GUEST_USER ? mode : MODE_USER};
 	struct bytes path = mmap->path;
 	char jit_map[32];
@@ -84,6 +94,12 @@ static struct error *place_in_process(struct binaries *binaries, enum cpu_mode m
 	result->bias = 0;
 	if (mmap->extended && mmap->protection & SIMPLEPERF_JIT_CODE) {
 		identity.kind = BINARY_JIT;
+	} else if (jitdump_pid_in_path(path)) {
+		identity.kind = BINARY_JIT;
+		identity.file = file_id_of(mmap);
+		identity.start = record->time;
+		identity.length = (u32)mmap->pid;
+		result->bias = BIT(63) - mmap->start; /* the mapping itself holds no code */
 	} else if (is_anonymous(path) && mmap->executable) {
 		identity.kind = BINARY_JIT;
 		snprintf(jit_map, sizeof(jit_map), JIT_MAP_PREFIX "%d.map", mmap->pid);
@@ -98,9 +114,7 @@ static struct error *place_in_process(struct binaries *binaries, enum cpu_mode m
 	} else {
 		identity.kind = BINARY_FILE;
 		identity.build_id = build_id_from(build_id_bytes(&mmap->build_id));
-		if (mmap->extended && !identity.build_id.size)
-			identity.file = (struct file_id){mmap->inode, mmap->inode_generation,
-							 mmap->major, mmap->minor};
+		identity.file = file_id_of(mmap);
 		result->bias = mmap->file_offset - mmap->start;
 	}
 	result->binary = binaries_find_or_add(binaries, identity, path, mmap->file_offset);
@@ -143,5 +157,5 @@ struct error *binaries_place(struct binaries *binaries, const struct record *rec
 		return place_kernel(binaries, mmap, result);
 	if (record->mode == MODE_KERNEL)
 		return place_in_kernel(binaries, record->mode, mmap, result);
-	return place_in_process(binaries, record->mode, mmap, result);
+	return place_in_process(binaries, record, result);
 }

@@ -6,6 +6,7 @@
 
 #include "binary/demangle.h"
 #include "binary/dwarf/dwarf.h"
+#include "binary/jit_code.h"
 #include "binary/relocate.h"
 #include "binary/search.h"
 #include "binary/state.h"
@@ -246,7 +247,9 @@ const struct source_frame *binary_source_at(struct binary *binary, u64 offset, b
 
 	if (unlikely(!frames))
 		frames = load_frames(binary);
-	if (!frames->dwarf || !source_address_of(&frames->source, offset, &address))
+	if (!frames->dwarf)
+		return with_lines ? jit_source_at(binary, offset) : NULL;
+	if (!source_address_of(&frames->source, offset, &address))
 		return NULL;
 	return frame_at(frames, address, with_lines);
 }

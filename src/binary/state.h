@@ -39,7 +39,8 @@ enum binary_kind {
 /* What tells one binary of a recording from another. */
 struct identity {
 	const struct name *path;
-	u64 start, length; /* of a module or a ksymbol */
+	u64 start,
+		length; /* of a module or a ksymbol; of a jitdump, when and by whom it is mapped */
 	struct file_id file;
 	struct build_id build_id;
 	u8 kind, mode;
@@ -118,13 +119,14 @@ struct binary_state {
 	struct source unmapped_modules; /* of the kernel */
 	struct image *image;		/* the verified ELF file, if there is one */
 	struct symbols *own_symbols;	/* those that no other binary shares */
+	struct jit_code *jit_code;	/* of a jitdump */
 	struct refusal refusal;
 	const struct kallsyms *kallsyms; /* if the names come from one */
 	bool verified;
 
 	/* The evidence, if the store keeps it. */
 	VECTOR(struct refusal) places;
-	struct text jit_map;
+	struct text jit_copy; /* the parsed entries of a map or a dump */
 
 	struct binary_frames *_Atomic frames; /* NULL until a source frame is asked for */
 };

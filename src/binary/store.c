@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "binary/jit_code.h"
 #include "binary/state.h"
 
 bool store_note_memory(struct binary_store *store, bool ok)
@@ -104,8 +105,9 @@ static void release_binary(struct binary_state *state)
 	if (state->own_symbols)
 		symbols_free(state->own_symbols);
 	binary_frames_free(state->frames);
+	jit_code_free(state->jit_code);
 	VECTOR_FREE(&state->places);
-	text_free(&state->jit_map);
+	text_free(&state->jit_copy);
 	pthread_mutex_destroy(&state->lock);
 }
 

@@ -17,10 +17,21 @@ static bool parse_jit_line(void *context, struct cursor text, bool whole)
 	return name && symbols_add(symbols, line.start, line.size, name, RANK_SIZED);
 }
 
+static bool is_same_name(const void *a, const void *b)
+{
+	return strcmp(a, b) == 0;
+}
+
 bool jit_map_parse(struct bytes text, struct symbols *symbols)
 {
-	return symbol_lines_parse(text, parse_jit_line, symbols) &&
-	       or_no_memory(symbols_finish_as_log(symbols));
+	if (!symbol_lines_parse(text, parse_jit_line, symbols) ||
+	    !or_no_memory(symbols_finish_with_disputes(symbols, is_same_name)))
+		return false;
+	/* A map has no times, so nothing tells which of two names a sample should have. */
+	VECTOR_EACH(symbols, symbol)
+		if (!symbol->name)
+			symbol->size = 0;
+	return true;
 }
 
 static const char *const landmark_names[LANDMARK_COUNT] = {"_text", "_stext", "_etext", "_edata"};

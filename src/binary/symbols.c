@@ -256,3 +256,30 @@ bool symbols_finish_as_log(struct symbols *symbols)
 	rank_by_position(symbols);
 	return sort(symbols) && make_disjoint(symbols) && build_buckets(symbols);
 }
+
+bool symbols_finish_with_disputes(struct symbols *symbols,
+				  bool (*agree)(const void *, const void *))
+{
+	/* The symbol so far that reaches furthest, and how far any reaches that it disagrees with.
+	 */
+	struct symbol furthest = {0};
+	u64 rival_end = 0;
+
+	rank_by_position(symbols);
+	if (!sort(symbols))
+		return false;
+	for (size_t i = 0, count = symbols->count; i < count; i++) {
+		struct symbol symbol = symbols->items[i];
+		bool agrees = !i || agree(symbol.item, furthest.item);
+		u64 end = MIN(end_of(&symbol), agrees ? rival_end : end_of(&furthest));
+
+		if (end > symbol.start &&
+		    !symbols_add(symbols, symbol.start, end - symbol.start, NULL, UINT32_MAX))
+			return false;
+		if (!agrees)
+			rival_end = MAX(rival_end, MIN(end_of(&symbol), end_of(&furthest)));
+		if (end_of(&symbol) > end_of(&furthest))
+			furthest = symbol;
+	}
+	return sort(symbols) && make_disjoint(symbols) && build_buckets(symbols);
+}

@@ -47,6 +47,12 @@ MUST_CHECK bool symbols_add(struct symbols *symbols, u64 start, u64 size, const 
 MUST_CHECK bool symbols_finish(struct symbols *symbols);
 /* For code that was replaced over time: what was added later hides what was added before. */
 MUST_CHECK bool symbols_finish_as_log(struct symbols *symbols);
+/*
+ * For such a log without times. Where two symbols overlap whose items do not `agree`, it leaves
+ * one whose item is NULL.
+ */
+MUST_CHECK bool symbols_finish_with_disputes(struct symbols *symbols,
+					     bool (*agree)(const void *, const void *));
 void symbols_free(struct symbols *symbols);
 
 struct bytes symbol_name(const struct symbols *symbols, const struct symbol *symbol);

@@ -85,3 +85,47 @@ struct elf_file *this_machine_open_vdso(void)
 	return elf_file_in_memory(header,
 				  header->e_shoff + (size_t)header->e_shnum * header->e_shentsize);
 }
+
+/* Leaves `text` empty if the process is gone. */
+static char *read_about_process(u64 pid, const char *file, struct text *text)
+{
+	char path[64];
+	struct stat status;
+
+	snprintf(path, sizeof(path), "/proc/%" PRIu64 "/%s", pid, file);
+
+	int fd = file_open_regular(path, 0, &status);
+
+	if (fd >= 0 && !file_read_all(fd, text))
+		text->length = 0;
+	if (fd >= 0)
+		close(fd);
+	return (char *)text_string(text);
+}
+
+u64 this_machine_process_start(u64 pid)
+{
+	enum { FIELDS_FROM_NAME_TO_START = 20 };
+	struct text text = {0};
+	const char *at = strrchr(read_about_process(pid, "stat", &text), ')');
+
+	for (int i = 0; at && i < FIELDS_FROM_NAME_TO_START; i++)
+		at = strchr(at + 1, ' ');
+
+	u64 ticks = at ? strtoull(at, NULL, 10) : 0;
+
+	text_free(&text);
+	return ticks * (NS_PER_SECOND / (u64)sysconf(_SC_CLK_TCK));
+}
+
+u64 this_machine_inner_pid(u64 pid)
+{
+	struct text text = {0};
+	char *at = strstr(read_about_process(pid, "status", &text), "\nNSpid:");
+	u64 inner = 0;
+
+	for (at = at ? at + strlen("\nNSpid:") : NULL; at && *at == '\t';)
+		inner = strtoull(at + 1, &at, 10);
+	text_free(&text);
+	return inner;
+}

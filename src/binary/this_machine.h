@@ -20,5 +20,9 @@ void this_machine_describe(struct this_machine *machine);
 struct build_id this_machine_module_build_id(const char *module);
 /* Where it is loaded; 0 if that cannot be read. */
 u64 this_machine_module_address(const char *module);
+/* When a living process began, in nanoseconds since boot; otherwise 0. */
+u64 this_machine_process_start(u64 pid);
+/* What a living process takes its pid to be; otherwise 0. */
+u64 this_machine_inner_pid(u64 pid);
 /* The vdso of our own process. NULL, with errno, if there is none. */
 struct elf_file *this_machine_open_vdso(void);

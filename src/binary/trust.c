@@ -381,19 +381,69 @@ enum verdict trust_module_in_kallsyms(struct search *search, const struct kallsy
 
 /* JIT maps. Anyone can write to /tmp, and process ids are used again. */
 
+static bool is_of_the_recorder(const struct search *search, const struct stat *status)
+{
+	return status->st_nlink <= 1 &&
+	       (status->st_uid == 0 || status->st_uid == search->recording->status.st_uid);
+}
+
+static bool was_written_meanwhile(const struct search *search, const struct stat *status)
+{
+	struct period period = recording_period(search);
+	u64 written = nanoseconds_of(status->st_mtim);
+
+	return written + JIT_MAP_EARLY >= period.start - period.doubt &&
+	       written <= add_saturating(period.end, JIT_MAP_LATE);
+}
+
 enum verdict trust_jit_map(struct search *search, const struct stat *status)
 {
 	if (!is_same_machine(search))
 		return JIT_OTHER_MACHINE;
-	if (status->st_nlink > 1 ||
-	    (status->st_uid != 0 && status->st_uid != search->recording->status.st_uid))
+	if (!is_of_the_recorder(search, status))
 		return JIT_OTHER_OWNER;
+	return was_written_meanwhile(search, status) ? ACCEPTED : JIT_OTHER_TIME;
+}
 
-	struct period period = recording_period(search);
-	u64 written = nanoseconds_of(status->st_mtim);
+/* The next process with the same pid writes its dump into the same inode. */
+static enum verdict trust_mapped_jitdump(struct search *search, const struct stat *status,
+					 struct dump_evidence evidence)
+{
+	if (evidence.first_time && is_same_boot(search)) {
+		u64 began =
+			add_saturating(search->store->machine.clock_origin, evidence.first_time);
 
-	if (written + JIT_MAP_EARLY < period.start - period.doubt ||
-	    written > add_saturating(period.end, JIT_MAP_LATE))
-		return JIT_OTHER_TIME;
-	return ACCEPTED;
+		if (began > add_saturating(recording_period(search).end, FILE_TIME_GRAIN))
+			return JIT_OTHER_TIME;
+		if (evidence.is_timed)
+			return ACCEPTED;
+	}
+	/* A process may have generated all its code long before it was recorded. */
+	return nanoseconds_of(status->st_mtim) <=
+			       add_saturating(recording_period(search).end, JIT_MAP_LATE)
+		       ? ACCEPTED
+		       : JIT_OTHER_TIME;
+}
+
+enum verdict trust_jitdump(struct search *search, const struct candidate *file,
+			   struct dump_evidence evidence)
+{
+	const struct identity *mapped = &search->state->identity;
+
+	if (evidence.began_with_mapping && is_of_the_recorder(search, &file->status))
+		return ACCEPTED;
+	if (!mapped->file.inode)
+		return evidence.is_beside ? NO_IDENTITY : trust_jit_map(search, &file->status);
+	if (rules_out_this_machine(search))
+		return JIT_OTHER_MACHINE;
+	return is_same_inode(mapped, file) ? trust_mapped_jitdump(search, &file->status, evidence)
+					   : OTHER_FILE;
+}
+
+bool trust_living_process(struct search *search, u64 pid)
+{
+	u64 start = this_machine_process_start(pid);
+
+	return start && is_same_boot(search) &&
+	       search->store->machine.boot_time + start <= recording_period(search).end;
 }

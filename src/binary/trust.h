@@ -27,3 +27,15 @@ enum verdict trust_module_in_kallsyms(struct search *search, const struct kallsy
 				      enum origin origin, u64 shift);
 /* For the one in this machine's /tmp. */
 enum verdict trust_jit_map(struct search *search, const struct stat *status);
+
+struct dump_evidence {
+	u64 first_time;		 /* on the monotonic clock; 0 if not known */
+	bool is_timed;		 /* that is the samples' clock too */
+	bool began_with_mapping; /* it has the recorded pid, and began when it was mapped */
+	bool is_beside;		 /* the recording, and not at its recorded path */
+};
+
+enum verdict trust_jitdump(struct search *search, const struct candidate *file,
+			   struct dump_evidence evidence);
+/* Whether the process that has `pid` now had it during the recording. */
+bool trust_living_process(struct search *search, u64 pid);

@@ -4,7 +4,7 @@
 
 #define FILE_REMEDY "give --symfs a folder that holds the recorded file under its path"
 #define KERNEL_REMEDY "give --kallsyms a copy of /proc/kallsyms from the recorded boot"
-#define JIT_REMEDY "if it is the right one, copy it to DIR/tmp and use --symfs DIR"
+#define JIT_REMEDY "if it is the right one, copy it to its path under DIR and use --symfs DIR"
 
 /* A reason that begins with a blank follows the file's path. Most have the usual remedy. */
 static const struct {
@@ -32,6 +32,7 @@ static const struct {
 	[JIT_OTHER_TIME] = {" was not last written during the recording or soon after", JIT_REMEDY},
 	[JIT_OTHER_OWNER] = {" is a link, or belongs to neither root nor the recording's owner",
 			     JIT_REMEDY},
+	[NOT_A_JITDUMP] = {" is not a jitdump of a known version"},
 	[KERNEL_NOT_PLACED] = {"the recording does not say where the kernel was loaded"},
 	[ADDRESSES_HIDDEN] = {" shows every address as zero",
 			      "read it as root, or set kernel.kptr_restrict to 0"},
@@ -45,6 +46,15 @@ static const struct {
 	[STRIPPED] = {"the file is stripped", "install its debug symbols"},
 	[NOT_COVERED] = {"no symbol covers these addresses",
 			 "they may be generated code or linker stubs"},
+	[JIT_NOT_IN_MAP] = {"the map has no name for these addresses, or several",
+			    "where code is replaced, use a jitdump and record with -k mono"},
+	[JIT_NOT_IN_DUMP] = {"the jitdump has no code at these addresses at that time",
+			     "the runtime may log its code late, or not all of it"},
+	[JITDUMP_UNTIMED] =
+		{"the jitdump has no code at these addresses, or several, and its clock is not that of the samples",
+		 "record with -k mono, and have the runtime use the monotonic clock"},
+	[JITDUMP_CUT] = {"the jitdump is not complete, so code may have been replaced unseen",
+			 "record to a file with -k mono, and let the runtime exit normally"},
 };
 
 enum verdict verdict_of_errno(void)

@@ -22,6 +22,7 @@ enum verdict {
 	CHANGED,
 	JIT_OTHER_TIME,
 	JIT_OTHER_OWNER,
+	NOT_A_JITDUMP,
 	KERNEL_NOT_PLACED,
 	ADDRESSES_HIDDEN,
 	MODULE_MOVED,
@@ -33,6 +34,10 @@ enum verdict {
 	/* Accepted, but not every address has a name. */
 	STRIPPED,
 	NOT_COVERED,
+	JIT_NOT_IN_MAP,
+	JIT_NOT_IN_DUMP,
+	JITDUMP_UNTIMED,
+	JITDUMP_CUT,
 };
 
 struct refusal {

@@ -4,6 +4,7 @@ sources += files(
   'decompress.c',
   'feed.c',
   'input.c',
+  'jitdump.c',
   'reader.c',
   'recording.c',
   'sort_refs.c',

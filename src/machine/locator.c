@@ -17,6 +17,10 @@ struct placement locate_mapping(struct locator *locator, const struct thread *th
 		mode = MODE_UNKNOWN;
 	if (!mapping)
 		return (struct placement){binaries_unmapped(thread->binaries, mode)};
+	if (space->draft == SPACE_DATED &&
+	    binary_may_hold_generated_code(mapping->placement.binary))
+		return jitdump_place(&((const struct dated_space *)space)->view, mapping->placement,
+				     address);
 	*known_mapping_for(locator, address) = (struct known_mapping){space, *mapping};
 	return mapping->placement;
 }

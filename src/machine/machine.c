@@ -10,6 +10,7 @@ struct state {
 	struct moment since;
 	const struct name *comm;
 	const struct space *space, *before_exec;
+	const struct jit_view *jit; /* may be NULL; has a time only if it is inherited */
 };
 
 struct history {
@@ -21,6 +22,7 @@ struct machine {
 	struct binaries *binaries;
 	struct names *names;
 	struct table threads, processes; /* histories, by tid and by pid */
+	struct table dated_spaces;
 	struct history kernel;
 	struct space_maker spaces;
 	struct moment now;
@@ -54,6 +56,7 @@ void machine_destroy(struct machine *machine)
 		return;
 	free_histories(&machine->threads);
 	free_histories(&machine->processes);
+	table_free(&machine->dated_spaces);
 	VECTOR_FREE(&machine->kernel);
 	arena_free(&machine->spaces.arena);
 	pthread_mutex_destroy(&machine->lock);
@@ -104,13 +107,25 @@ static struct error *name_thread(struct machine *machine, s32 tid, const struct 
 	return NULL;
 }
 
-static struct error *replace_space(struct machine *machine, s32 pid, const struct space *space,
+static const struct jit_view *keep_view(struct machine *machine, struct jit_view view)
+{
+	return arena_copy(&machine->spaces.arena, &view, sizeof(view));
+}
+
+/* The new process or program starts with what `parent` has. */
+static struct error *replace_space(struct machine *machine, s32 pid, struct state parent,
 				   const struct space *before_exec)
 {
 	struct state *process = edit(machine, &machine->processes, pid);
 
 	TRY_ALLOC(process);
-	process->space = space;
+	process->space = parent.space;
+	process->jit = parent.jit;
+	if (parent.jit && !parent.jit->is_inherited) {
+		process->jit = keep_view(
+			machine, (struct jit_view){parent.jit->dump, machine->now.order, true});
+		TRY_ALLOC(process->jit);
+	}
 	process->before_exec = before_exec;
 	space_maker_publish(&machine->spaces);
 	return NULL;
@@ -123,7 +138,7 @@ static struct error *apply_comm(struct machine *machine, const struct record *re
 
 	TRY_ALLOC(name);
 	if (comm->exec)
-		TRY(replace_space(machine, comm->pid, NULL,
+		TRY(replace_space(machine, comm->pid, (struct state){0},
 				  latest(&machine->processes, comm->pid).space));
 	return name_thread(machine, comm->tid, name);
 }
@@ -132,8 +147,8 @@ static struct error *apply_comm(struct machine *machine, const struct record *re
 static struct error *apply_fork(struct machine *machine, const struct task_record *task)
 {
 	if (task->pid != task->parent_pid && task->pid == task->tid && !task->preexisting)
-		TRY(replace_space(machine, task->pid,
-				  latest(&machine->processes, task->parent_pid).space, NULL));
+		TRY(replace_space(machine, task->pid, latest(&machine->processes, task->parent_pid),
+				  NULL));
 	if (task->preexisting && latest(&machine->threads, task->tid).comm)
 		return NULL;
 	return name_thread(machine, task->tid, latest(&machine->threads, task->parent_tid).comm);
@@ -158,6 +173,10 @@ static struct error *map_range(struct machine *machine, const struct record *rec
 				      : edit(machine, &machine->processes, record->mmap.pid);
 
 	TRY_ALLOC(owner);
+	if (!is_symbol && binary_is_jitdump(mapping.placement.binary)) {
+		owner->jit = keep_view(machine, (struct jit_view){mapping.placement.binary});
+		TRY_ALLOC(owner->jit);
+	}
 	return space_map(&machine->spaces, &owner->space, mapping);
 }
 
@@ -216,6 +235,44 @@ static struct state state_at(const struct history *history, struct moment moment
 	return history->items[seen - 1];
 }
 
+static bool is_same_dated_space(const void *item, const void *key)
+{
+	const struct dated_space *a = item, *b = key;
+
+	return a->original == b->original && a->view.dump == b->view.dump &&
+	       a->view.time == b->view.time && a->view.is_inherited == b->view.is_inherited;
+}
+
+/* Gives the thread a space that knows its generated code, and narrows its span to that. */
+static struct error *date_space(struct machine *machine, struct jit_view view, u64 time,
+				struct thread *thread)
+{
+	struct jit_span span = jitdump_span(view.dump, view.is_inherited ? view.time : time);
+
+	if (!view.is_inherited) {
+		thread->from = MAX(thread->from, span.from);
+		thread->until = MIN(thread->until, span.until);
+	}
+	view.time = span.from;
+
+	struct dated_space key = {*thread->user, thread->user, view};
+	u64 hash = hash_pointer(hash_number(view.time), thread->user);
+
+	key.root.draft = SPACE_DATED;
+	pthread_mutex_lock(&machine->lock);
+
+	struct dated_space *dated =
+		table_find(&machine->dated_spaces, hash, is_same_dated_space, &key);
+
+	if (!dated && (dated = arena_copy(&machine->spaces.arena, &key, sizeof(key))) &&
+	    !table_add(&machine->dated_spaces, hash, dated))
+		dated = NULL;
+	pthread_mutex_unlock(&machine->lock);
+	TRY_ALLOC(dated);
+	thread->user = &dated->root;
+	return NULL;
+}
+
 struct error *machine_thread(struct machine *machine, s32 pid, s32 tid, struct moment moment,
 			     struct thread *result)
 {
@@ -236,5 +293,7 @@ struct error *machine_thread(struct machine *machine, s32 pid, s32 tid, struct m
 		result->comm = names_intern(machine->names, bytes_of(tid ? number : "swapper"));
 	}
 	TRY_ALLOC(result->comm);
-	return NULL;
+	return process.jit && process.space
+		       ? date_space(machine, *process.jit, moment.order, result)
+		       : NULL;
 }

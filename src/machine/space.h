@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "binary/binary.h"
+#include "binary/jit.h"
 
 struct mapping {
 	u64 start, end;
@@ -19,6 +19,18 @@ struct space {
 	u32 priority; /* a treap's: parents have the greater */
 	u32 draft;
 };
+
+/*
+ * A process with a jitdump gets a copy of its root for each state of its generated code. Whatever
+ * is remembered about an address in a space then holds for good, as it does without a dump.
+ */
+struct dated_space {
+	struct space root; /* its `draft` is SPACE_DATED */
+	const struct space *original;
+	struct jit_view view;
+};
+
+#define SPACE_DATED UINT32_MAX
 
 /* Owns all the trees made with it. A zeroed one is ready. */
 struct space_maker {
@@ -37,7 +49,7 @@ MUST_CHECK struct error *space_map(struct space_maker *maker, const struct space
 
 static inline void space_maker_publish(struct space_maker *maker)
 {
-	maker->draft++;
+	maker->draft = (maker->draft + 1) % SPACE_DATED;
 }
 
 static inline const struct mapping *space_find(const struct space *space, u64 address)

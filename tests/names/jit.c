@@ -13,16 +13,17 @@ static void record_generated_code(struct fake *fake, u32 pid, struct fake_list a
 	fake_save(fake, "perf.data");
 }
 
-TEST(later_lines_override_earlier_ones)
+TEST(addresses_with_two_names_get_none)
 {
 	write_text("root/tmp/perf-7.map", "10000 100 old\n"
-					  "10010 10 stale\n"
+					  "10020 20 old\n"
+					  "10010 8 rival\n"
 					  "no such line\n"
-					  "0x10008 0x20 JS:*new a@b.js\r\n"
+					  "0x100f8 0x20 JS:*new a@b.js\r\n"
 					  "10200 10 half_a_na");
 	record_generated_code(PROBE(), PID, LIST(0x10004, 0x10014, 0x10030, 0x10100, 0x10200));
 	assert_names(SCRIPT("--symfs=root"),
-		     "old+0x4 JS:*new a@b.js+0xc old+0x30 [unknown] [unknown]");
+		     "old+0x4 [unknown] old+0x10 JS:*new a@b.js+0x8 [unknown]");
 
 	const char *report = OUTPUT(ANYPERF("report", "-n", "--sort=dso,sym", "--symfs=root"));
 

@@ -55,6 +55,7 @@ struct fake_event {
 	u64 period;	 /* 1000 */
 	u64 read_format, branch_sample_type, user_regs, intr_regs;
 	u64 flags; /* BIT(n) sets the nth one-bit field as declared: 0 is `disabled` */
+	u32 clockid;
 	u16 max_stack;
 	bool frequency, no_sample_id_all, no_ids;
 };

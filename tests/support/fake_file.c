@@ -148,7 +148,7 @@ static void put_attr(struct blob *out, const struct fake *fake, const struct fak
 	blob_u64(&attr, event->branch_sample_type);
 	blob_u64(&attr, event->user_regs);
 	blob_u32(&attr, event->sample_type & PERF_SAMPLE_STACK_USER ? KIB(8) : 0);
-	blob_u32(&attr, 0);
+	blob_u32(&attr, event->clockid);
 	blob_u64(&attr, event->intr_regs);
 	blob_u32(&attr, 0);
 	blob_u16(&attr, event->max_stack);
