@@ -2,6 +2,7 @@
 
 #include "binary/binaries.h"
 #include "binary/debug_sections.h"
+#include "binary/jit_code.h"
 #include "binary/search.h"
 
 enum standing binary_standing(struct binary *binary)
@@ -40,6 +41,16 @@ static void examine_image(struct image *image, struct findings *findings)
 	pthread_mutex_unlock(&image->lock);
 }
 
+static void examine_dump(const struct jit_code *code, struct findings *findings)
+{
+	VECTOR_EACH(&code->functions, range) {
+		const struct jit_function *function = range->item;
+
+		findings->has_lines |= function->lines.size > 0;
+		findings->has_unwind_tables |= function->eh_frame.size > 0;
+	}
+}
+
 struct findings binary_findings(struct binary *binary)
 {
 	const struct binary_state *state = binary->state;
@@ -57,5 +68,7 @@ struct findings binary_findings(struct binary *binary)
 	findings.place_count = state->places.count;
 	if (image)
 		examine_image(image, &findings);
+	if (state->jit_code)
+		examine_dump(state->jit_code, &findings);
 	return findings;
 }

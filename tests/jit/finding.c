@@ -1,6 +1,8 @@
 /* Which file is taken for the jitdump that a process had mapped. */
 #include <elf.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "jit/made_dump.h"
 
@@ -57,4 +59,37 @@ TEST(a_given_file_must_be_a_dump_of_the_recorded_architecture)
 	assert_refused(SCRIPT("--symfs=root"), "another architecture");
 	write_text(GIVEN_DUMP, "root:secret");
 	assert_refused(SCRIPT("--symfs=root"), "not a jitdump");
+}
+
+TEST(a_living_containers_map_is_found_under_its_inner_pid)
+{
+	if (shell("unshare -rpfm mount -t tmpfs none /tmp").status)
+		test_skip("namespaces cannot be made here");
+	/* The outer /proc is still mounted, and tells the shell its outer pid. */
+	write_text("contained", "mount -t tmpfs none /tmp\n"
+				"echo '10000 10 contained' >/tmp/perf-1.map\n"
+				"read -r pid rest </proc/self/stat\n"
+				"echo $pid\n"
+				"exec sleep 20 >/dev/null\n");
+
+	u32 pid = (u32)strtoul(
+		OUTPUT(shell(
+			"mkfifo told; unshare -rpfm sh contained >told 2>/dev/null & head -n 1 told")),
+		NULL, 10);
+	struct fake *fake = PROBE_HERE();
+
+	REQUIRE(pid > 1);
+	FAKE_MMAP(fake, .pid = pid, .start = CODE, .size = CODE_AREA, .path = "//anon");
+	sample_at(fake, pid, LIST(200, CODE));
+	set_age("perf.data", -1);
+
+	struct run living = SCRIPT();
+
+	set_age("perf.data", 5);
+
+	struct run younger_than_the_recording = SCRIPT();
+
+	kill((pid_t)pid, SIGKILL);
+	assert_names(living, "contained+0x0");
+	assert_refused(younger_than_the_recording, "no map");
 }
