@@ -1,0 +1,6 @@
+sources += files(
+  'counters.c',
+  'refusal.c',
+  'system.c',
+  'target.c',
+)
