@@ -131,6 +131,11 @@ static inline bool attr_has(const struct attr *attr, enum attr_flag flag)
 	return attr->flags & BIT(flag);
 }
 
+static inline void attr_set(struct attr *attr, enum attr_flag flag, bool on)
+{
+	attr->flags = on ? attr->flags | BIT(flag) : attr->flags & ~BIT(flag);
+}
+
 /* Decodes a recorded attribute of any size; a tail that we do not know is skipped. */
 void attr_decode(struct attr *attr, struct bytes bytes, bool big_endian);
 /* Fills `attr->size` bytes, which are at most ATTR_KNOWN_SIZE. */

@@ -20,6 +20,7 @@ enum software_event { SOFTWARE_CPU_CLOCK, SOFTWARE_TASK_CLOCK, SOFTWARE_DUMMY = 
 struct generic_name {
 	const char *name;     /* as the user types it */
 	const char *constant; /* in the kernel's header */
+	const char *alias;    /* may be NULL */
 };
 
 struct cache_event {
@@ -37,5 +38,9 @@ u64 generic_config(const struct attr *attr);
 const struct generic_name *generic_event(const struct attr *attr);
 /* False for anything but a known cache event. */
 bool generic_cache_event(const struct attr *attr, struct cache_event *result);
+/* Counts through the cache events that make sense, and gives false after the last. */
+bool generic_cache_event_at(unsigned index, struct attr *attr);
+/* Sets the type and config, if `name` is one of perf's spellings of a generic event. */
+bool generic_find(const char *name, struct attr *attr);
 /* NULL for a type that the kernel gave to a PMU at run time. */
 const struct generic_name *generic_type(u32 type);

@@ -1,5 +1,15 @@
 sources += files(
   'attr.c',
+  'catalog.c',
   'generic.c',
+  'lookup.c',
+  'modifiers.c',
   'name.c',
+  'nearest.c',
+  'parse.c',
+  'pfm_absent.c',
+  'pmu.c',
+  'pseudo_file.c',
+  'terms.c',
+  'tracefs.c',
 )

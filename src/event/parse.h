@@ -18,6 +18,7 @@ struct event_choice {
 	const char *cpus;	/* such as "0-7", if its PMU counts only there; may be NULL */
 	const char *unit;	/* may be NULL */
 	double scale;		/* from counts to that unit; 0: none */
+	u32 core;		/* on a hybrid machine, the type of its core's PMU; otherwise 0 */
 
 	bool has_levels;    /* the user chose among u, k and h */
 	bool most_precise;  /* :P */

@@ -1,0 +1,104 @@
+#include "event/pseudo_file.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/scan.h"
+#include "base/vector.h"
+
+static struct error *unless_absent(const char *path)
+{
+	if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)
+		return NULL;
+	return error_from_errno("cannot read %s", path);
+}
+
+struct error *pseudo_file_read(struct arena *arena, const char *folder, const char *name,
+			       const char **text)
+{
+	const char *path = arena_printf(arena, "%s/%s", folder, name);
+
+	*text = NULL;
+	TRY_ALLOC(path);
+
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return unless_absent(path);
+
+	struct text content = {0};
+	struct error *error = NULL;
+
+	if (file_read_all(fd, &content)) {
+		content.length -= content.length && content.data[content.length - 1] == '\n';
+		*text = arena_printf(arena, "%s", text_string(&content));
+		error = *text ? NULL : error_no_memory();
+	} else {
+		error = error_from_errno("cannot read %s", path);
+	}
+	text_free(&content);
+	close(fd);
+	return error;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct error *pseudo_file_list(struct arena *arena, const char *folder, const char *name,
+			       const char *pattern, struct folder_names *names)
+{
+	const char *path = arena_printf(arena, "%s/%s", folder, name);
+
+	*names = (struct folder_names){0};
+	TRY_ALLOC(path);
+
+	DIR *listing = opendir(path);
+
+	if (!listing)
+		return unless_absent(path);
+
+	VECTOR(const char *) found = {0};
+	bool enough = true;
+
+	for (const struct dirent *entry; enough && (entry = readdir(listing));) {
+		if (entry->d_name[0] == '.' || fnmatch(pattern, entry->d_name, 0) != 0)
+			continue;
+
+		const char *copy = arena_printf(arena, "%s", entry->d_name);
+
+		enough = copy && VECTOR_PUSH(&found, copy);
+	}
+	closedir(listing);
+	if (enough && found.count) {
+		VECTOR_SORT(&found, compare_names);
+		names->items = arena_copy(arena, found.items, found.count * sizeof(*found.items));
+		names->count = names->items ? found.count : 0;
+		enough = names->items;
+	}
+	VECTOR_FREE(&found);
+	TRY_ALLOC(enough);
+	return NULL;
+}
+
+bool whole_hex_number(const char *text, u64 *value)
+{
+	if (strncasecmp(text, "0x", 2) == 0)
+		text += 2;
+	if (!*text || text[strspn(text, "0123456789abcdefABCDEF")])
+		return false;
+	errno = 0;
+	*value = strtoull(text, NULL, 16);
+	return !errno;
+}
+
+bool whole_number(const char *text, u64 *value)
+{
+	if (strncasecmp(text, "0x", 2) == 0)
+		return whole_hex_number(text, value);
+	return scan_unsigned(&text, value) && !*text;
+}

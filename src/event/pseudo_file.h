@@ -1,0 +1,20 @@
+/* Reading sysfs and tracefs, where a file that is absent is an answer and not an error. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+struct folder_names {
+	const char **items; /* sorted */
+	size_t count;
+};
+
+/* The text of FOLDER/NAME without its last newline; NULL if there is no such file. */
+MUST_CHECK struct error *pseudo_file_read(struct arena *arena, const char *folder, const char *name,
+					  const char **text);
+/* The names in FOLDER/NAME that match a shell pattern; none if there is no such folder. */
+MUST_CHECK struct error *pseudo_file_list(struct arena *arena, const char *folder, const char *name,
+					  const char *pattern, struct folder_names *names);
+/* All of `text` as a decimal number, or a hexadecimal one after "0x". */
+bool whole_number(const char *text, u64 *value);
+bool whole_hex_number(const char *text, u64 *value);
