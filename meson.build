@@ -35,6 +35,7 @@ endif
 includes = include_directories('include', 'src')
 libraries = [
   dependency('threads'),
+  dependency('dl'),
   dependency('libdeflate'),
   dependency('libelf'),
   dependency('liblzma'),
@@ -42,6 +43,9 @@ libraries = [
   dependency('zlib'),
   cc.find_library('iberty'),
   cc.find_library('m'),
+  # Loaded on use.
+  dependency('libarchive').partial_dependency(compile_args: true),
+  dependency('libdebuginfod').partial_dependency(compile_args: true),
 ]
 
 # Each folder uses only those before it.

@@ -4,6 +4,7 @@ sources += files(
   'escape.c',
   'file.c',
   'json.c',
+  'library.c',
   'names.c',
   'new_file.c',
   'notes.c',

@@ -11,6 +11,8 @@
 /* Where the user points us. Each may be NULL; the strings must outlive the store. */
 struct search_options {
 	const char *symfs, *kallsyms, *vmlinux;
+	const char *const *symbols; /* folders, files and tarballs, matched by build id */
+	size_t symbols_count;
 	bool keeps_evidence; /* where it has looked and what it has read: see binary/findings.h */
 };
 
@@ -42,6 +44,8 @@ MUST_CHECK struct error *binary_store_create(const struct search_options *option
 void binary_store_destroy(struct binary_store *store);
 /* Look-ups cannot fail; if one ran out of memory, this tells. */
 MUST_CHECK struct error *binary_store_check(struct binary_store *store);
+/* Says which tarballs and servers have failed. */
+void binary_store_add_notes(const struct binary_store *store, struct notes *notes);
 
 /*
  * The binaries of one recording. They belong to the store, which must be destroyed before the

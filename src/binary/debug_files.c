@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <libdeflate.h>
 #include <limits.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/put.h"
 #include "binary/debug_sections.h"
-#include "format/decompress.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
@@ -79,10 +79,19 @@ static bool consider(struct debug_search *search, struct elf_file *file)
 	}
 	elf_file_close(image->debug);
 	free(image->debug_path);
+	image->debug_path = NULL;
 	image->debug = file;
 	image->debug_key = key_of(search);
 	search->found = content;
 	return true;
+}
+
+/* The length of "/proc/PID/root" at the start of `path`, or 0. */
+static size_t container_root(const char *path)
+{
+	int length = 0;
+
+	return sscanf(path, "/proc/%*[0-9]/root%n", &length) == 0 ? (size_t)length : 0;
 }
 
 static void try_path(struct debug_search *search)
@@ -91,7 +100,63 @@ static void try_path(struct debug_search *search)
 
 	/* Its own links start where it really is, and entries in .build-id are often symbolic. */
 	if (search->found != HAS_ALL && consider(search, open_elf(search->files, path)))
-		search->image->debug_path = realpath(path, NULL);
+		search->image->debug_path =
+			container_root(path) ? strdup(path) : realpath(path, NULL);
+}
+
+static bool lacks_something(const struct debug_search *search)
+{
+	return (content_of(search->image->file) | search->found) != HAS_ALL;
+}
+
+static void try_shelf(struct debug_search *search)
+{
+	struct image *image = search->image;
+
+	for (const struct shelved *file =
+		     shelf_find(&search->files->shelf, SHELVED_ELF, &image->file->build_id);
+	     file && lacks_something(search); file = file->next) {
+		if (strcmp(file->path, image->path) == 0)
+			continue;
+		search->path.length = 0;
+		text_put(&search->path, file->path);
+		if (!file->is_member)
+			try_path(search);
+		else if (consider(search, elf_file_in_memory((void *)file->content.data,
+							     file->content.size)))
+			image->debug_path = strdup(file->path);
+	}
+}
+
+static void try_container(struct debug_search *search)
+{
+	const struct image *image = search->image;
+	const struct build_id *id = &image->file->build_id;
+
+	if (!id->size || !container_root(image->path))
+		return;
+	search->path.length = 0;
+	text_add(&search->path, image->path, container_root(image->path));
+	put_path_by_build_id(&search->path, DEBUG_ROOT, id);
+	text_put(&search->path, ".debug");
+	try_path(search);
+}
+
+static void try_servers(struct debug_search *search)
+{
+	struct image *image = search->image;
+	unsigned before = search->found;
+	bool fetched = servers_fetch(&search->files->servers, SERVED_DEBUG_FILE,
+				     &image->file->build_id, NULL, &search->path);
+	struct refusal outcome = {verdict_of_errno(), .error_number = errno};
+
+	if (fetched) {
+		try_path(search);
+		outcome.verdict = search->found > before ? ACCEPTED : NOT_FOUND;
+	}
+	if (search->path.length)
+		outcome.path = strdup(text_string(&search->path));
+	image->served_debug = outcome;
 }
 
 static void try_packed(struct debug_search *search)
@@ -115,6 +180,8 @@ static void search_by_build_id(struct debug_search *search)
 	const struct build_id *id = &search->image->file->build_id;
 
 	try_packed(search);
+	if (lacks_something(search))
+		try_shelf(search);
 	for (size_t member = 0; member < COUNT_OF(members); member++)
 		for (unsigned i = 0;
 		     files_place_by_build_id(search->files, i, id, members[member], &search->path);
@@ -169,37 +236,14 @@ static void search_by_link(struct debug_search *search)
 	search->crc = NULL;
 }
 
-static bool inflate_xz(struct files *files, struct bytes packed, struct text *plain)
-{
-	u64 limit = inflation_limit(packed.size);
-	struct decompressor *xz = NULL;
-	struct error *error = decompressor_create(&compression_xz, &xz);
-	size_t produced = files_note_memory(files, !error);
-
-	while (!error && produced && plain->length < limit && text_reserve(plain, KIB(64))) {
-		error = decompressor_run(xz, &packed, (u8 *)plain->data + plain->length, KIB(64),
-					 &produced);
-		plain->length += produced;
-	}
-
-	bool ok = files_note_memory(files, !plain->failed) && !error && decompressor_at_end(xz);
-
-	error_free(error);
-	decompressor_destroy(xz);
-	return ok;
-}
-
 /* MiniDebugInfo: a compressed ELF file with the functions that .dynsym lacks. */
 static struct elf_file *open_embedded(struct files *files, struct image *image)
 {
 	struct elf_section section = elf_section_named(image->file, ".gnu_debugdata");
 	struct cursor packed = elf_section_content(image->file, &section);
-	struct text *plain = &image->embedded_content;
 
-	if (!cursor_left(&packed) ||
-	    !inflate_xz(files, cursor_bytes(&packed, cursor_left(&packed)), plain))
-		return NULL;
-	image->embedded = elf_file_in_memory(plain->data, plain->length);
+	image->embedded = files_inflate_elf(cursor_bytes(&packed, cursor_left(&packed)),
+					    &image->embedded_content);
 	files_note_memory(files, image->embedded || errno != ENOMEM);
 	return image->embedded && content_of(image->embedded) & HAS_SYMTAB ? image->embedded : NULL;
 }
@@ -210,8 +254,12 @@ void image_find_debug_files(struct files *files, struct image *image)
 	unsigned own = content_of(image->file);
 
 	search_by_build_id(&search);
-	if ((own | search.found) != HAS_ALL)
+	if (lacks_something(&search))
+		try_container(&search);
+	if (lacks_something(&search))
 		search_by_link(&search);
+	if (lacks_something(&search))
+		try_servers(&search);
 	files_note_memory(files, !search.path.failed);
 	text_free(&search.path);
 
@@ -225,6 +273,7 @@ void image_close_debug_files(struct image *image)
 {
 	elf_file_close(image->debug);
 	free(image->debug_path);
+	free((char *)image->served_debug.path);
 	elf_file_close(image->embedded);
 	text_free(&image->embedded_content);
 }

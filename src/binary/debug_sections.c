@@ -5,6 +5,7 @@
 #include <zstd.h>
 
 #include "binary/relocate.h"
+#include "format/decompress.h"
 
 enum packing { PACKED_NOT, PACKED_ZLIB = ELFCOMPRESS_ZLIB, PACKED_ZSTD, PACKED_OTHERWISE };
 

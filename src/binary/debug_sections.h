@@ -13,9 +13,3 @@ void debug_sections_free(struct debug_section *sections);
 
 /* Whether the file has content for such a section, compressed or not. */
 bool elf_has_debug_section(const struct elf_file *file, const char *name);
-
-/* The most that compressed debug data may grow to. Real data grows some 3 to 50 times. */
-static inline u64 inflation_limit(size_t packed_size)
-{
-	return MIN(MIB(16) + 256 * (u64)packed_size, SIZE_MAX / 2);
-}

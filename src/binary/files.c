@@ -13,6 +13,7 @@
 #include "binary/dwarf/dwarf.h"
 #include "binary/elf_symbols.h"
 #include "binary/this_machine.h"
+#include "format/decompress.h"
 
 enum content { CONTENT_ELF, CONTENT_KALLSYMS };
 
@@ -33,6 +34,8 @@ void files_init(struct files *files, const char *symfs)
 	elf_version(EV_CURRENT);
 	*files = (struct files){.symfs = symfs, .home = getenv("HOME")};
 	pthread_mutex_init(&files->lock, NULL);
+	shelf_init(&files->shelf);
+	servers_init(&files->servers);
 }
 
 void files_free(struct files *files)
@@ -47,6 +50,7 @@ void files_free(struct files *files)
 		image_close_debug_files(&known->image);
 		free(known->image.path);
 		elf_file_close(known->image.file);
+		text_free(&known->image.inflated_file);
 		pthread_mutex_destroy(&known->image.lock);
 		kallsyms_free(&known->kallsyms);
 		free(known);
@@ -54,6 +58,8 @@ void files_free(struct files *files)
 	table_free(&files->by_inode);
 	table_free(&files->packed_by_id);
 	VECTOR_FREE(&files->companions);
+	shelf_free(&files->shelf);
+	servers_free(&files->servers);
 	pthread_mutex_destroy(&files->lock);
 }
 
@@ -83,31 +89,87 @@ static struct known_file *find_or_add(struct files *files, struct file_key key)
 	return known;
 }
 
-/* An open file, or a packed one, or else the vdso. */
+struct elf_file *files_inflate_elf(struct bytes packed, struct text *plain)
+{
+	const struct compression *method = compression_by_magic(packed);
+	u64 limit = inflation_limit(packed.size);
+	struct decompressor *stream = NULL;
+
+	errno = ENOEXEC;
+	if (!method)
+		return NULL;
+
+	struct error *error = decompressor_create(method, &stream);
+	size_t produced = 1;
+
+	while (!error && produced && plain->length < limit &&
+	       (plain->length < SELFMAG || bytes_start_with(text_bytes(plain), ELFMAG)) &&
+	       text_reserve(plain, KIB(64))) {
+		error = decompressor_run(stream, &packed, (u8 *)plain->data + plain->length,
+					 KIB(64), &produced);
+		plain->length += produced;
+	}
+
+	bool is_whole = !error && !produced && decompressor_at_end(stream);
+	int problem = !stream || plain->failed ? ENOMEM : plain->length < limit ? ENOEXEC : EFBIG;
+
+	error_free(error);
+	decompressor_destroy(stream);
+	if (is_whole)
+		return elf_file_in_memory(plain->data, plain->length);
+	text_free(plain);
+	errno = problem;
+	return NULL;
+}
+
+static struct elf_file *open_plain_or_compressed(int fd, struct text *plain)
+{
+	struct elf_file *file = elf_file_open(fd);
+	struct stat status;
+	struct bytes packed;
+
+	if (file || errno != ENOEXEC)
+		return file;
+	if (fstat(fd, &status) < 0 || !file_map(fd, 0, (u64)status.st_size, &packed)) {
+		errno = ENOEXEC;
+		return NULL;
+	}
+	file = files_inflate_elf(packed, plain);
+	file_unmap(packed);
+	return file;
+}
+
+/* An open file, a packed one, a member of a tarball, or else the vdso. */
 struct location {
 	const char *path;
 	int fd;
 	const struct packed_file *packed;
+	struct bytes member;
 };
 
 static bool parse(const struct files *files, struct known_file *known, struct location at)
 {
 	struct image *image = &known->image;
-	struct bytes content = {0};
+	struct bytes content = at.member;
 
 	if (at.packed && !packed_file_content(at.packed, &content))
 		return false;
+	if (known->key.content == CONTENT_KALLSYMS && at.member.size && files->keeps_texts)
+		text_add(&known->kallsyms.text, content.data, content.size);
 	if (known->key.content == CONTENT_KALLSYMS)
-		return at.packed ? kallsyms_parse(content, &known->kallsyms)
-				 : kallsyms_read(at.fd, files->keeps_texts, &known->kallsyms);
+		return content.data ? kallsyms_parse(content, &known->kallsyms)
+				    : kallsyms_read(at.fd, files->keeps_texts, &known->kallsyms);
 	image->path = strdup(at.path);
 	image->is_packed = at.packed;
 	if (!image->path)
 		return false;
-	if (at.packed)
+	if (compression_by_magic(at.member))
+		image->file = files_inflate_elf(at.member, &image->inflated_file);
+	else if (content.data)
 		image->file = elf_file_in_memory((void *)content.data, content.size);
 	else
-		image->file = at.fd < 0 ? this_machine_open_vdso() : elf_file_open(at.fd);
+		image->file = at.fd < 0 ? this_machine_open_vdso()
+					: open_plain_or_compressed(at.fd, &image->inflated_file);
 	return image->file;
 }
 
@@ -215,6 +277,34 @@ const struct kallsyms *files_packed_kallsyms(struct files *files, const struct p
 	return known ? &known->kallsyms : NULL;
 }
 
+static struct known_file *parse_member(struct files *files, const struct shelved *file,
+				       enum content content)
+{
+	return parse_once(files, (struct file_key){UINT64_MAX, (uintptr_t)file, content},
+			  (struct location){file->path, -1, .member = file->content});
+}
+
+bool files_open_shelved(struct files *files, const struct shelved *file, struct candidate *result)
+{
+	if (!file->is_member)
+		return files_open_image(files, file->path, result);
+
+	struct known_file *known = parse_member(files, file, CONTENT_ELF);
+
+	*result = (struct candidate){file->path, .image = known ? &known->image : NULL};
+	return known;
+}
+
+const struct kallsyms *files_shelved_kallsyms(struct files *files, const struct shelved *file)
+{
+	if (!file->is_member)
+		return files_kallsyms(files, file->path);
+
+	struct known_file *known = parse_member(files, file, CONTENT_KALLSYMS);
+
+	return known ? &known->kallsyms : NULL;
+}
+
 static u64 hash_of_id(enum packed_kind kind, const struct build_id *id)
 {
 	return hash_combine(hash_bytes(id->bytes, sizeof(id->bytes)), kind);
@@ -262,6 +352,12 @@ void files_note_companion(struct files *files, struct companion companion)
 	pthread_mutex_unlock(&files->lock);
 }
 
+void put_path_by_build_id(struct text *path, const char *folder, const struct build_id *id)
+{
+	text_printf(path, "%s/.build-id/%02x/", folder, id->bytes[0]);
+	text_hex_bytes(path, (struct bytes){id->bytes + 1, id->size - 1U});
+}
+
 bool files_place_by_build_id(const struct files *files, unsigned index, const struct build_id *id,
 			     const char *member, struct text *path)
 {
@@ -274,9 +370,9 @@ bool files_place_by_build_id(const struct files *files, unsigned index, const st
 		if (!places[i].root || index--)
 			continue;
 		path->length = 0;
-		text_printf(path, "%s/%s/.build-id/%02x/", places[i].root,
-			    places[i].is_perf_cache ? ".debug" : "usr/lib/debug", id->bytes[0]);
-		text_hex_bytes(path, (struct bytes){id->bytes + 1, id->size - 1U});
+		text_put(path, places[i].root);
+		put_path_by_build_id(path, places[i].is_perf_cache ? "/.debug" : "/usr/lib/debug",
+				     id);
 		text_put(path, places[i].is_perf_cache ? "/" : ".debug");
 		text_put(path, places[i].is_perf_cache ? member : "");
 		return true;

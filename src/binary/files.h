@@ -11,7 +11,10 @@
 #include "base/text.h"
 #include "binary/elf_file.h"
 #include "binary/frame_tables.h"
+#include "binary/servers.h"
+#include "binary/shelf.h"
 #include "binary/symbol_text.h"
+#include "binary/verdict.h"
 #include "format/packed/archive.h"
 
 /* An ELF file with what belongs to it. Hold `lock` to use libelf on either file. */
@@ -19,11 +22,14 @@ struct image {
 	struct elf_file *file;
 	char *path; /* under which it was first opened; "" for the vdso; if packed, as recorded */
 	bool is_packed;
+	struct text inflated_file; /* the content of a compressed module */
 	pthread_mutex_t lock;
 	/* Set by image_load(): */
 	bool loaded;
 	struct elf_file *debug; /* belongs to `file`, and has a .symtab or DWARF; may be NULL */
 	char *debug_path;
+	struct refusal
+		served_debug; /* what debuginfod said to it; owns its path, which may be NULL */
 	struct build_id debug_key; /* the build id, or else the checksum in the link */
 	struct elf_file *embedded; /* from .gnu_debugdata; may be NULL */
 	struct text embedded_content;
@@ -56,6 +62,8 @@ struct files {
 	const char *home;  /* may be NULL */
 	bool keeps_texts;  /* of kallsyms */
 	struct table packed_by_id;
+	struct shelf shelf;
+	struct servers servers;
 	atomic_bool out_of_memory;
 	pthread_mutex_t lock;
 	struct table by_inode;
@@ -83,6 +91,10 @@ const struct kallsyms *files_kallsyms(struct files *files, const char *path);
 bool files_open_packed(struct files *files, const struct packed_file *file,
 		       struct candidate *result);
 const struct kallsyms *files_packed_kallsyms(struct files *files, const struct packed_file *file);
+bool files_open_shelved(struct files *files, const struct shelved *file, struct candidate *result);
+const struct kallsyms *files_shelved_kallsyms(struct files *files, const struct shelved *file);
+/* Inflates a compressed ELF file into `plain`, which must outlive the result. */
+struct elf_file *files_inflate_elf(struct bytes packed, struct text *plain);
 
 /* Before any search. From then on its files serve all recordings. `archive` may be NULL. */
 MUST_CHECK bool files_add_archive(struct files *files, const struct archive *archive);
@@ -102,3 +114,5 @@ void image_load(struct files *files, struct image *image);
  */
 bool files_place_by_build_id(const struct files *files, unsigned index, const struct build_id *id,
 			     const char *member, struct text *path);
+/* Appends "FOLDER/.build-id/I/D". */
+void put_path_by_build_id(struct text *path, const char *folder, const struct build_id *id);

@@ -157,5 +157,8 @@ struct error *binaries_place(struct binaries *binaries, const struct record *rec
 		return place_kernel(binaries, mmap, result);
 	if (record->mode == MODE_KERNEL)
 		return place_in_kernel(binaries, record->mode, mmap, result);
-	return place_in_process(binaries, record, result);
+	TRY(place_in_process(binaries, record, result));
+	if (result->binary->state->identity.kind == BINARY_FILE)
+		TRY_ALLOC(binary_note_process(result->binary, mmap->pid, record->time));
+	return NULL;
 }

@@ -32,8 +32,17 @@ bool search_elf_file(struct search *search, const char *path, enum origin origin
 bool search_packed_elf(struct search *search);
 bool search_recorded_path(struct search *search);
 bool search_by_build_id(struct search *search, const char *member);
+/* With `needs_code`, a debug file is passed over. */
+bool search_shelf(struct search *search, bool needs_code);
+bool search_servers(struct search *search, enum served_kind kind);
 bool search_program(struct search *search);
 bool search_vdso(struct search *search);
+
+/* The path without the " (deleted)" that the kernel may have appended. */
+struct bytes without_deleted_mark(struct bytes path);
+
+/* search_process.c */
+bool search_living_processes(struct search *search);
 
 /* search_kernel.c */
 bool search_kernel(struct search *search);

@@ -32,16 +32,21 @@ static enum verdict place_image(const struct search *search, struct image *image
 		return image->file->header.e_type == ET_REL ? ACCEPTED : OTHER_LAYOUT;
 	}
 	source->layout = image->file;
-	return image->file->lacks_code ? ONLY_DEBUG_DATA : ACCEPTED;
+	return ACCEPTED;
 }
 
 static bool use_image(struct search *search, struct image *image, const char *path, bool verified)
 {
 	struct source source = {&image->symbols};
 
+	if (image->file->lacks_code && search->binary->mode != MODE_KERNEL)
+		return search_weigh(search, ONLY_DEBUG_DATA, path);
 	image_load(&search->store->files, image);
 	if (!search_weigh(search, place_image(search, image, &source), path))
 		return false;
+	errno = image->served_debug.error_number;
+	if (image->served_debug.path)
+		search_note_place(search, image->served_debug.verdict, image->served_debug.path);
 	search_use(search, source, verified || search->build_id.size);
 	search->state->image = image;
 	if (!image->symbol_file)
@@ -124,9 +129,68 @@ bool search_by_build_id(struct search *search, const char *member)
 	return false;
 }
 
+static bool has_code(struct image *image)
+{
+	pthread_mutex_lock(&image->lock);
+
+	struct elf_section code = elf_section_at(image->file, elf_module_code_section(image->file));
+
+	pthread_mutex_unlock(&image->lock);
+	return code.header.sh_type != SHT_NOBITS;
+}
+
+static bool try_shelved(struct search *search, const struct shelved *file, bool needs_code)
+{
+	struct candidate candidate;
+
+	for (; file; file = file->next) {
+		if (!files_open_shelved(&search->store->files, file, &candidate))
+			search_could_not_open(search, file->path);
+		else if (needs_code && !has_code(candidate.image))
+			search_weigh(search, ONLY_DEBUG_DATA, file->path);
+		else if (try_candidate(search, &candidate, FOUND_BY_BUILD_ID, true))
+			return true;
+	}
+	return false;
+}
+
+bool search_shelf(struct search *search, bool needs_code)
+{
+	struct shelf *shelf = &search->store->files.shelf;
+
+	if (!search->build_id.size)
+		return false;
+	if (try_shelved(search, shelf_find(shelf, SHELVED_ELF, &search->build_id), needs_code))
+		return true;
+	if (search->state->identity.kind == BINARY_MODULE &&
+	    try_shelved(search, shelf_find_module(shelf, search->binary->path->raw), needs_code))
+		return true;
+	if (needs_code)
+		VECTOR_EACH(&shelf->roots, root)
+			search_note_place(search, NOT_FOUND, root->path);
+	return false;
+}
+
+bool search_servers(struct search *search, enum served_kind kind)
+{
+	if (servers_fetch(&search->store->files.servers, kind, &search->build_id, NULL,
+			  &search->path))
+		return search_elf_file(search, text_string(&search->path), FOUND_BY_BUILD_ID);
+	if (search->path.length)
+		search_note_place(search, verdict_of_errno(), text_string(&search->path));
+	return false;
+}
+
+struct bytes without_deleted_mark(struct bytes path)
+{
+	static const char mark[] = " (deleted)";
+
+	path.size -= bytes_end_with(path, mark) ? strlen(mark) : 0;
+	return path;
+}
+
 bool search_recorded_path(struct search *search)
 {
-	static const char deleted[] = " (deleted)";
 	const char *symfs = search->store->options.symfs, *path = search->binary->path->raw;
 
 	if (!symfs && *path != '/')
@@ -134,11 +198,14 @@ bool search_recorded_path(struct search *search)
 	if (search_elf_file(search, search_join(search, symfs ? symfs : "", path),
 			    symfs ? GIVEN_BY_USER : ON_THIS_MACHINE))
 		return true;
-	if (!bytes_end_with(bytes_of(path), deleted) || search->path.failed)
+
+	size_t length = without_deleted_mark(text_bytes(&search->path)).size;
+
+	if (length == search->path.length)
 		return false;
 
 	/* What is there now is another file, which may have the same content. */
-	search->path.length -= strlen(deleted);
+	search->path.length = length;
 	return search_elf_file(search, text_string(&search->path),
 			       symfs ? GIVEN_BY_USER : FOUND_BY_BUILD_ID);
 }
@@ -146,7 +213,9 @@ bool search_recorded_path(struct search *search)
 bool search_program(struct search *search)
 {
 	return search_packed_elf(search) || search_simpleperf(search) ||
-	       search_recorded_path(search) || search_by_build_id(search, "elf");
+	       search_shelf(search, true) || search_recorded_path(search) ||
+	       search_by_build_id(search, "elf") || search_living_processes(search) ||
+	       search_servers(search, SERVED_PROGRAM);
 }
 
 static bool try_running_vdso(struct search *search)
@@ -162,6 +231,7 @@ static bool try_running_vdso(struct search *search)
 bool search_vdso(struct search *search)
 {
 	return search_packed_elf(search) || search_simpleperf(search) ||
-	       search_recorded_path(search) || try_running_vdso(search) ||
-	       search_by_build_id(search, "vdso");
+	       search_shelf(search, true) || search_recorded_path(search) ||
+	       try_running_vdso(search) || search_by_build_id(search, "vdso") ||
+	       search_servers(search, SERVED_PROGRAM);
 }

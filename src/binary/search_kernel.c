@@ -82,6 +82,19 @@ static bool try_cached_kallsyms(struct search *search)
 	return false;
 }
 
+static bool try_shelved_kallsyms(struct search *search)
+{
+	struct files *files = &search->store->files;
+
+	for (const struct shelved *file =
+		     shelf_find(&files->shelf, SHELVED_KALLSYMS, &search->kernel_build_id);
+	     file; file = file->next)
+		if (try_kallsyms(search, files_shelved_kallsyms(files, file), file->path,
+				 FOUND_BY_BUILD_ID))
+			return true;
+	return false;
+}
+
 static bool try_any_kallsyms(struct search *search)
 {
 	struct binary_store *store = search->store;
@@ -97,7 +110,7 @@ static bool try_any_kallsyms(struct search *search)
 		search_weigh(search, OTHER_KERNEL, RUNNING_KALLSYMS);
 	else if (try_kallsyms_at(search, RUNNING_KALLSYMS, ON_THIS_MACHINE))
 		return true;
-	return try_cached_kallsyms(search);
+	return try_shelved_kallsyms(search) || try_cached_kallsyms(search);
 }
 
 static bool try_installed_vmlinux(struct search *search)
@@ -122,11 +135,13 @@ static bool try_installed_vmlinux(struct search *search)
 
 bool search_kernel_image(struct search *search)
 {
-	if (search_packed_elf(search))
-		return true;
-	if (search->state->identity.kind == BINARY_MODULE)
-		return search_recorded_path(search) || search_by_build_id(search, "elf");
-	return search_by_build_id(search, "elf") || try_installed_vmlinux(search);
+	bool is_module = search->state->identity.kind == BINARY_MODULE;
+
+	/* Unlike a program, the kernel can be named from a debug file alone. */
+	return search_packed_elf(search) || search_shelf(search, true) ||
+	       (is_module && search_recorded_path(search)) || search_by_build_id(search, "elf") ||
+	       (!is_module && try_installed_vmlinux(search)) || search_shelf(search, false) ||
+	       search_servers(search, SERVED_DEBUG_FILE);
 }
 
 bool search_kernel(struct search *search)

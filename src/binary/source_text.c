@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "binary/findings.h"
 #include "binary/state.h"
 
 static bool is_named_like_source(const char *path)
@@ -45,6 +46,22 @@ static bool read_source(const char *root, const char *path, struct text *content
 	return read;
 }
 
+static bool read_served_source(struct binary *binary, const char *path, struct text *content)
+{
+	struct servers *servers = &binary->state->binaries->store->files.servers;
+	struct text copy = {0};
+
+	if (!servers->are_named || *path != '/' || !is_named_like_source(path))
+		return false;
+
+	struct build_id id = binary_findings(binary).build_id;
+	bool read = servers_fetch(servers, SERVED_SOURCE, &id, path, &copy) &&
+		    read_source("", text_string(&copy), content);
+
+	text_free(&copy);
+	return read;
+}
+
 bool binary_source_text(struct binary *binary, const char *path, struct text *content)
 {
 	const struct binaries *binaries = binary->state->binaries;
@@ -57,5 +74,6 @@ bool binary_source_text(struct binary *binary, const char *path, struct text *co
 		text_add(content, text.data, text.size);
 		return true;
 	}
-	return (symfs && read_source(symfs, path, content)) || read_source("", path, content);
+	return (symfs && read_source(symfs, path, content)) || read_source("", path, content) ||
+	       read_served_source(binary, path, content);
 }

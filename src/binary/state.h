@@ -60,6 +60,21 @@ struct period {
 	u64 doubt; /* it may have begun this much earlier */
 };
 
+/* The first processes that mapped a file. */
+struct mappers {
+	s32 pids[8];
+	size_t count;
+	u64 first_time; /* on the samples' clock; 0 if it was before the recording */
+};
+
+/* How a living process sees the file system. */
+struct process_root {
+	s32 pid;
+	u64 device, inode, mounts;
+};
+
+enum { PIDS_LIMIT = 1 << 14 };
+
 struct binaries {
 	struct binary_store *store;
 	const struct recording *recording;
@@ -71,6 +86,8 @@ struct binaries {
 	struct table build_ids; /* by path; for the kernel and its modules, by short name */
 	struct kernel_mapping kernel_mapping;
 	bool kernel_was_searched;
+	VECTOR(s32) pids; /* that have mapped files */
+	size_t pids_seen; /* by the search for `roots` */
 	/* The first files that were mapped by inode: one that is here points to this machine. */
 	const struct identity *witnesses[16];
 	size_t witness_count;
@@ -79,6 +96,7 @@ struct binaries {
 	/* Guards what is worked out on first use. */
 	pthread_mutex_t lazy_lock;
 	struct period period;
+	VECTOR(struct process_root) roots;
 	struct kallsyms embedded_kallsyms;
 	bool has_period, has_parsed_kallsyms;
 
@@ -111,8 +129,9 @@ struct binary_state {
 	atomic_bool loaded; /* the members below `lock` no longer change */
 	struct binaries *binaries;
 	struct identity identity;
-	u64 first_file_offset; /* of its first mapping */
-	bool was_executable;   /* in any mapping */
+	u64 first_file_offset;	/* of its first mapping */
+	struct mappers mappers; /* under the store's lock */
+	bool was_executable;	/* in any mapping */
 	pthread_mutex_t lock;
 
 	struct source source;
@@ -144,8 +163,12 @@ struct search {
 	struct kernel_mapping kernel;
 	u64 first_time;
 	size_t witness_count;
+	struct mappers mappers;
 	struct text path; /* scratch */
 };
+
+/* Remembers who mapped a file, and when. False when memory runs out. */
+MUST_CHECK bool binary_note_process(struct binary *binary, s32 pid, u64 time);
 
 /* Finds the binary's file and symbols, unless that is done. Thread-safe. */
 void binary_load(struct binary *binary);

@@ -24,7 +24,18 @@ void *store_alloc(struct binary_store *store, size_t size)
 
 struct error *binary_store_check(struct binary_store *store)
 {
-	return store->files.out_of_memory ? error_no_memory() : NULL;
+	return store->files.out_of_memory || store->files.shelf.out_of_memory ? error_no_memory()
+									      : NULL;
+}
+
+void binary_store_add_notes(const struct binary_store *store, struct notes *notes)
+{
+	const struct text *texts[] = {&store->files.shelf.notes.lines,
+				      &store->files.servers.notes.lines};
+
+	for (size_t i = 0; i < COUNT_OF(texts); i++)
+		if (texts[i]->length)
+			text_add(&notes->lines, texts[i]->data, texts[i]->length);
 }
 
 static struct error *check_symfs(const char *path)
@@ -71,6 +82,12 @@ static struct error *check_options(struct binary_store *store)
 {
 	const struct search_options *options = &store->options;
 
+	for (size_t i = 0; i < options->symbols_count; i++) {
+		struct error *error = shelf_add(&store->files.shelf, options->symbols[i]);
+
+		if (error)
+			return error_prefix(error, "--symbols %s", options->symbols[i]);
+	}
 	if (options->symfs)
 		TRY(check_symfs(options->symfs));
 	if (options->kallsyms)
@@ -116,6 +133,8 @@ static void release_binaries(struct binaries *binaries)
 	simpleperf_index_free(&binaries->simpleperf);
 	table_free(&binaries->by_identity);
 	table_free(&binaries->build_ids);
+	VECTOR_FREE(&binaries->pids);
+	VECTOR_FREE(&binaries->roots);
 	kallsyms_free(&binaries->embedded_kallsyms);
 	text_free(&binaries->packed_kallsyms);
 	pthread_mutex_destroy(&binaries->lazy_lock);

@@ -93,6 +93,11 @@ static bool rules_out_this_machine(const struct search *search)
 	return compare_running_layout(search) == LAYOUT_DIFFERS;
 }
 
+bool trust_may_be_this_machine(const struct search *search)
+{
+	return !rules_out_this_machine(search);
+}
+
 /*
  * If the host's name is lost, the kernel's address stands for it. Without KASLR many machines
  * share that, so an inode or the kernel's exact size must bear it out.
@@ -244,14 +249,32 @@ static u64 surely_before_start(const struct search *search)
 	return MIN(born, first);
 }
 
+/* When the file was first mapped; 0 if that was before the recording. */
+static u64 time_of_mapping(const struct search *search)
+{
+	const struct clock_reference *clock = &search->recording->clock;
+	u64 time = search->mappers.first_time;
+
+	if (!time)
+		return 0;
+	return clock->wall_time
+		       ? add_saturating(clock->wall_time, time - MIN(time, clock->sample_time))
+		       : time_in_this_boot(search, time);
+}
+
 static bool is_unchanged(struct search *search, const struct candidate *candidate)
 {
 	if (is_unchanged_since(search, candidate, surely_before_start(search)))
 		return true;
 
 	struct period period = recording_period(search);
+	u64 start = period.start - period.doubt;
 
-	return is_unchanged_since(search, candidate, period.start - period.doubt);
+	/* Deleting a file sets its ctime, and a memfd is written just before it is mapped. */
+	if (!candidate->status.st_nlink)
+		return nanoseconds_of(candidate->status.st_mtim) <=
+		       MAX(start, MIN(time_of_mapping(search), period.end));
+	return is_unchanged_since(search, candidate, start);
 }
 
 static enum verdict trust_same_file(struct search *search, const struct candidate *candidate)

@@ -16,6 +16,8 @@ enum origin {
 
 enum verdict trust_elf_file(struct search *search, const struct candidate *candidate,
 			    enum origin origin);
+/* Whether recorded process ids can mean anything here. */
+bool trust_may_be_this_machine(const struct search *search);
 enum verdict trust_running_vdso(struct search *search, const struct elf_file *vdso);
 /* Whether /proc/kallsyms is worth reading. */
 enum verdict trust_running_kernel(struct search *search);

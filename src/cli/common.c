@@ -1,6 +1,7 @@
 #include "cli/common.h"
 
 #include <limits.h>
+#include <unistd.h>
 
 #include "base/pool.h"
 
@@ -51,7 +52,18 @@ static const struct option_spec filter[] = {
 	{0},
 };
 
+/* perf's filter has the same name. Functions of Go and C++ may have slashes, but are not files. */
+static bool is_path(const char *word)
+{
+	return *word == '/' || (*word == '.' && strchr(word, '/')) ||
+	       (strpbrk(word, "/.") && access(word, F_OK) == 0);
+}
+
 static const struct option_spec search[] = {
+	{"symbols", 0, OPTION_LIST, AT(symbol_paths), "PATH",
+	 "a folder, file or tarball with binaries and debug files,\n"
+	 "matched by build id; may be repeated (./NAME if it has no slash)",
+	 .claims = is_path},
 	{"symfs", 0, OPTION_STRING, AT(search.symfs), "DIR",
 	 "the recording machine's files are under DIR"},
 	{"kallsyms", 0, OPTION_STRING, AT(search.kallsyms), "FILE", "a copy of its /proc/kallsyms"},

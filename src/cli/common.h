@@ -11,6 +11,7 @@ struct common_arguments {
 	bool help, no_pager, verbose, strict, reads_twice;
 	bool header, header_only, full_header;
 	struct search_options search;
+	struct strings symbol_paths;
 	struct filter_options filter;
 	struct strings conditions;
 	enum inlining { INLINES_SHOWN, INLINES_HIDDEN } inlining;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "binary/shelf.h"
 #include "view/describe/describe.h"
 
 static bool is_standard_input(const char *path)
@@ -46,11 +47,39 @@ static struct error *check_is_not_output(const char *path, const struct stat *ou
 	return NULL;
 }
 
-static struct error *check_no_input_is(const struct common_arguments *arguments,
-				       const struct stat *output)
+static struct error *check_tarball_is_not_output(const char *recording, const struct stat *output)
 {
-	VECTOR_EACH(&arguments->operands, path)
+	struct text path = {0};
+
+	text_printf(&path, "%s" PERF_ARCHIVE_ENDING, recording);
+
+	struct error *error = check_is_not_output(text_string(&path), output);
+
+	text_free(&path);
+	return error;
+}
+
+static struct error *check_symbols_are_not_output(const char *path, const char *output_path,
+						  const struct stat *output)
+{
+	struct stat input;
+
+	if (stat(path, &input) < 0 || !S_ISDIR(input.st_mode))
+		return check_is_not_output(path, output);
+	if (shelf_would_take(path, output_path))
+		return error_new(ERROR_USAGE, "%s: this input is also the output", output_path);
+	return NULL;
+}
+
+static struct error *check_no_input_is(const struct common_arguments *arguments,
+				       const char *output_path, const struct stat *output)
+{
+	VECTOR_EACH(&arguments->operands, path) {
 		TRY(check_is_not_output(*path, output));
+		TRY(check_tarball_is_not_output(*path, output));
+	}
+	VECTOR_EACH(&arguments->symbol_paths, path)
+		TRY(check_symbols_are_not_output(*path, output_path, output));
 	TRY(check_is_not_output(arguments->search.kallsyms, output));
 	return check_is_not_output(arguments->search.vmlinux, output);
 }
@@ -73,10 +102,10 @@ static struct error *settle_paths(struct common_arguments *arguments)
 		from_standard_input += is_standard_input(*path);
 	if (from_standard_input > 1)
 		return error_new(ERROR_USAGE, "standard input can be read only once");
-	TRY(check_no_input_is(arguments, &output));
+	TRY(check_no_input_is(arguments, "/dev/stdout", &output));
 	if (arguments->output && !is_standard_input(arguments->output) &&
 	    stat(arguments->output, &output) == 0)
-		TRY(check_no_input_is(arguments, &output));
+		TRY(check_no_input_is(arguments, arguments->output, &output));
 	return NULL;
 }
 
@@ -173,6 +202,8 @@ struct error *inputs_view_together(struct common_arguments *arguments, struct co
 		return inputs_view_each(arguments, console, view_header, JOIN_UNDER_HEADINGS);
 	TRY(settle_paths(arguments));
 	allow_many_files();
+	arguments->search.symbols = arguments->symbol_paths.items;
+	arguments->search.symbols_count = arguments->symbol_paths.count;
 
 	const struct session_options options = {
 		.paths = arguments->operands.items,

@@ -178,6 +178,19 @@ static struct error *store(const struct parser *parser, const struct option_spec
 	return NULL;
 }
 
+/* Of two options with one long name, the first is meant unless the second claims the value. */
+static const struct entry *meant_entry(const struct parser *parser, int code)
+{
+	const struct entry *found = find_entry(parser, code);
+
+	if (code >= FIRST_ENTRY && optarg)
+		VECTOR_EACH(&parser->entries, entry)
+			if (entry > found && strcmp(entry->name, found->name) == 0 &&
+			    entry->option && entry->option->claims && entry->option->claims(optarg))
+				return entry;
+	return found;
+}
+
 static struct error *parse(struct parser *parser, void *arguments, struct strings *operands)
 {
 	const char *letters = text_string(&parser->letters);
@@ -185,7 +198,7 @@ static struct error *parse(struct parser *parser, void *arguments, struct string
 
 	while ((code = getopt_long(parser->count, parser->words, letters,
 				   parser->long_options.items, NULL)) != -1) {
-		const struct entry *entry = find_entry(parser, code);
+		const struct entry *entry = meant_entry(parser, code);
 
 		if (code == OPERAND)
 			TRY_ALLOC(VECTOR_PUSH(operands, optarg));

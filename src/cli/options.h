@@ -29,7 +29,10 @@ struct option_spec {
 	const char *help;     /* may have several lines */
 	int value;
 	const char *alias; /* a second name */
-	/* OPTION_OPTIONAL: whether a word is meant for it even if a file has that name. */
+	/*
+	 * Whether a word is meant for it: for OPTION_OPTIONAL, even if a file has that name; for
+	 * others, even if an earlier option has the same long name.
+	 */
 	bool (*claims)(const char *word);
 };
 

@@ -7,6 +7,8 @@
 struct build_id build_id_from(struct bytes bytes);
 /* The id among a sequence of ELF notes, if there is one. */
 struct build_id build_id_from_notes(struct cursor notes);
+/* Of the ELF file that begins at `start` of `fd`, if it is one. Reads only headers and notes. */
+struct build_id build_id_of_file(int fd, u64 start);
 /* Old recordings pad short ids with zeros, so the sizes need not be equal. */
 bool build_id_equal(const struct build_id *a, const struct build_id *b);
 

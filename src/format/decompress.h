@@ -13,6 +13,12 @@ extern const struct compression compression_zstd;
 const struct compression *compression_by_magic(struct bytes start);
 const char *compression_name(const struct compression *method);
 
+/* The most that compressed debug data may grow to. Real data grows some 3 to 50 times. */
+static inline u64 inflation_limit(u64 packed_size)
+{
+	return MIN(MIB(16) + 256 * packed_size, SIZE_MAX / 2);
+}
+
 struct decompressor;
 
 MUST_CHECK struct error *decompressor_create(const struct compression *method,

@@ -109,4 +109,5 @@ void session_add_notes(const struct session *session, struct notes *notes)
 	for (size_t i = 0; i < session->source_count; i++)
 		recording_add_notes(session->recordings[i], notes);
 	endings_add_note(&session->endings, notes);
+	binary_store_add_notes(session->store, notes);
 }
