@@ -1,5 +1,6 @@
 /* Hands the files that the search has accepted to a packer. */
 #include "binary/binaries.h"
+#include "binary/dwarf/companions.h"
 #include "binary/findings.h"
 #include "binary/jit.h"
 #include "binary/search.h"
@@ -13,8 +14,8 @@ static bool is_program(const struct elf_file *file)
 	return type == ET_EXEC || type == ET_DYN || type == ET_REL;
 }
 
-static struct error *pack_image(const struct search *search, const struct image *image,
-				bool with_debug, struct packer *packer)
+static struct error *pack_image(const struct search *search, struct image *image, bool with_debug,
+				struct packer *packer)
 {
 	struct packed_entry entry = search_packed_entry(search, PACKED_ELF);
 
@@ -22,6 +23,9 @@ static struct error *pack_image(const struct search *search, const struct image 
 		return NULL;
 	entry.id = image->file->build_id;
 	TRY(packer_add(packer, entry, image->file->content));
+	/* Samples without stacks have not touched the DWARF, but their lines will need it. */
+	if (with_debug)
+		find_supplement(&search->store->files, image);
 	if (!with_debug || !image->debug)
 		return NULL;
 	return packer_add(packer,
@@ -95,7 +99,7 @@ struct error *binary_pack(struct binary *binary, bool with_debug, struct packer 
 	binary_load(binary);
 
 	const struct search search = binaries_begin_search(binary);
-	const struct image *image = search_debug_image(binary, &unused);
+	struct image *image = search_debug_image(binary, &unused);
 
 	/* Beside kallsyms, a vmlinux is only the kernel's debug file. */
 	if (state->identity.kind == BINARY_KERNEL && state->kallsyms && !with_debug)

@@ -44,15 +44,16 @@ static struct run with_server(struct port port, const char *line)
 static pid_t start_server(struct port port)
 {
 	/* The server of elfutils 0.188 cannot be told to stay on the loopback interface. */
-	compile_c("loopback.so",
-		  "#include <arpa/inet.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
-		  "int bind(int fd, const struct sockaddr *to, socklen_t size) {"
-		  "if (to->sa_family == AF_INET)"
-		  "  inet_pton(AF_INET, \"127.0.0.1\", &((struct sockaddr_in *)to)->sin_addr);"
-		  "if (to->sa_family == AF_INET6)"
-		  "  inet_pton(AF_INET6, \"::ffff:127.0.0.1\", &((struct sockaddr_in6 *)to)->sin6_addr);"
-		  "return syscall(SYS_bind, fd, to, size); }",
-		  "-shared -fPIC");
+	compile_c(
+		"loopback.so",
+		"#include <arpa/inet.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
+		"int bind(int fd, const struct sockaddr *to, socklen_t size) {"
+		"if (to->sa_family == AF_INET)"
+		"  inet_pton(AF_INET, \"127.0.0.1\", &((struct sockaddr_in *)to)->sin_addr);"
+		"if (to->sa_family == AF_INET6)"
+		"  inet_pton(AF_INET6, \"::ffff:127.0.0.1\", &((struct sockaddr_in6 *)to)->sin6_addr);"
+		"return syscall(SYS_bind, fd, to, size); }",
+		"-shared -fPIC");
 	close(port.fd);
 
 	pid_t pid = fork();

@@ -220,3 +220,19 @@ TEST(compressed_modules_are_named_and_packed)
 	assert_status(shell("(cat plain; head -c 100M /dev/zero) | zstd >root/lib/snd-x.ko.gz"), 0);
 	assert_refused(SCRIPT("--symfs=root"), "too large");
 }
+
+TEST(a_compressed_module_gives_lines)
+{
+	struct fake *fake = PROBE_HERE(.host = "elsewhere");
+
+	write_text("app.c", "\nint wanted(void) { return 1; }\n");
+	assert_status(
+		shell("cc -g -c app.c && ld -r --build-id=0x" AN_ID " app.o -o x.ko && xz x.ko"),
+		0);
+	map_module(fake, scratch_path("x.ko.xz"), MODULE, 0x1000);
+	fake_build_id(fake, scratch_path("x.ko.xz"), AN_ID, true);
+	sample_kernel(fake, LIST(MODULE));
+	check_has_line(LINES());
+	assert_status(shell("$ANYPERF pack -o run.data && rm x.ko.xz"), 0);
+	check_has_line(LINES("-i", "run.data"));
+}

@@ -85,10 +85,16 @@ static struct image *find(struct files *files, const struct image *referrer,
 	return found;
 }
 
+struct image *find_supplement(struct files *files, struct image *image)
+{
+	struct link link = read_link(files, image);
+
+	return link.id.size ? find(files, image, &link) : NULL;
+}
+
 struct dwarf_file *open_supplement(struct dwarf_file *file)
 {
-	struct link link = read_link(file->files, file->image);
-	struct image *image = link.id.size ? find(file->files, file->image, &link) : NULL;
+	struct image *image = find_supplement(file->files, file->image);
 	struct dwarf_file *supplement = image ? dwarf_file_create(file->files, image, false) : NULL;
 
 	if (supplement)
