@@ -21,6 +21,8 @@ struct arch {
 	/* Indexed by the bit in a sample's register mask, spelled as perf does. May hold NULLs. */
 	const char *const *register_names;
 	size_t register_count;
+	/* Masks of those that a recorder asks for: with stack copies, and with frame pointers. */
+	u64 unwinding_registers, chain_registers;
 
 	/* Bit 0 of a function's address selects an instruction set, such as Thumb. */
 	bool has_mode_bit;

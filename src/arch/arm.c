@@ -409,6 +409,7 @@ const struct arch arch_arm = {
 	.word_size = 4,
 	.register_names = registers,
 	.register_count = COUNT_OF(registers),
+	.unwinding_registers = BIT(16) - 1,
 	.has_mode_bit = true,
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = 4,

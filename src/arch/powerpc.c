@@ -165,6 +165,7 @@ const struct arch arch_ppc64 = {
 	.compat = &arch_powerpc,
 	.register_names = registers,
 	.register_count = COUNT_OF(registers),
+	.unwinding_registers = BIT(39) - 1,
 	.has_function_descriptors = true,
 	.instructions = &instructions_64,
 	.unwinding = &unwinding_64,
@@ -177,6 +178,7 @@ const struct arch arch_powerpc = {
 	.word_size = 4,
 	.register_names = registers,
 	.register_count = COUNT_OF(registers),
+	.unwinding_registers = BIT(39) - 1,
 	.instructions = &instructions_32,
 	.unwinding = &unwinding_32,
 };

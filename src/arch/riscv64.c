@@ -188,6 +188,7 @@ const struct arch arch_riscv64 = {
 	.word_size = 8,
 	.register_names = registers,
 	.register_count = COUNT_OF(registers),
+	.unwinding_registers = BIT(32) - 1,
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = STUB_SIZE,
 	.instructions = &instructions,

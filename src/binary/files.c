@@ -12,8 +12,8 @@
 #include "binary/debug_sections.h"
 #include "binary/dwarf/dwarf.h"
 #include "binary/elf_symbols.h"
-#include "binary/this_machine.h"
 #include "format/decompress.h"
+#include "record/this_machine.h"
 
 enum content { CONTENT_ELF, CONTENT_KALLSYMS };
 
@@ -139,6 +139,14 @@ static struct elf_file *open_plain_or_compressed(int fd, struct text *plain)
 	return file;
 }
 
+static struct elf_file *open_vdso(void)
+{
+	struct bytes vdso = this_machine_vdso();
+
+	errno = ENOENT;
+	return vdso.size ? elf_file_in_memory((void *)vdso.data, vdso.size) : NULL;
+}
+
 /* An open file, a packed one, a member of a tarball, or else the vdso. */
 struct location {
 	const char *path;
@@ -168,7 +176,7 @@ static bool parse(const struct files *files, struct known_file *known, struct lo
 	else if (content.data)
 		image->file = elf_file_in_memory((void *)content.data, content.size);
 	else
-		image->file = at.fd < 0 ? this_machine_open_vdso()
+		image->file = at.fd < 0 ? open_vdso()
 					: open_plain_or_compressed(at.fd, &image->inflated_file);
 	return image->file;
 }

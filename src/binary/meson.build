@@ -32,7 +32,6 @@ sources += files(
   'symbol_text.c',
   'symbols.c',
   'tarball.c',
-  'this_machine.c',
   'trust.c',
   'verdict.c',
 )

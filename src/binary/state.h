@@ -4,8 +4,8 @@
 #include "binary/binary.h"
 #include "binary/files.h"
 #include "binary/simpleperf.h"
-#include "binary/this_machine.h"
 #include "binary/verdict.h"
+#include "record/this_machine.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define JIT_MAP_PREFIX "/tmp/perf-"

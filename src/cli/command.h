@@ -33,3 +33,6 @@ extern const struct command *const commands[];
 /* `verb` is the word after the name, or NULL. */
 MUST_CHECK struct error *command_find(const char *name, const char *verb,
 				      const struct command **result);
+/* Parses `words`, but for the first, and runs the command or shows its help. */
+MUST_CHECK struct error *command_run(const struct command *command, int count, char **words,
+				     struct console *console);

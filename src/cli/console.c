@@ -118,7 +118,7 @@ static struct error *close_output(void)
 	return NULL;
 }
 
-enum status console_finish(struct console *console, struct error *error)
+int console_finish(struct console *console, struct error *error)
 {
 	end_progress(console);
 	error = error_first(error, output_flush(&console->output));
@@ -139,6 +139,8 @@ enum status console_finish(struct console *console, struct error *error)
 	console->failed |= console->notes.lines.failed;
 	text_free(&console->notes.lines);
 	text_free(&console->output.text);
+	if (console->passed_status)
+		return console->passed_status;
 	if (console->failed)
 		return misused ? STATUS_USAGE : STATUS_FAILED;
 	return console->notes.damaged ? STATUS_DAMAGED : STATUS_DONE;

@@ -13,7 +13,8 @@ enum colour_use { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 struct console {
 	struct output output;
 	struct notes notes;
-	bool failed; /* an error is among the notes */
+	bool failed;	   /* an error is among the notes */
+	int passed_status; /* of a command that we ran; unless 0, it is ours too */
 	bool no_pager;
 	enum colour_use colour;
 	u64 progress_due; /* on the monotonic clock; 0: show none */
@@ -28,4 +29,4 @@ MUST_CHECK struct error *console_begin_output(struct console *console);
 /* Keeps an error for the end, so that the command can go on. Consumes it. */
 void console_add_error(struct console *console, struct error *error);
 /* Ends the output and says the notes and `error`, which may be NULL and is consumed. */
-enum status console_finish(struct console *console, struct error *error);
+int console_finish(struct console *console, struct error *error);

@@ -16,21 +16,6 @@ static const char *command_name(const char *word)
 	return is_either(word, "-v", "--version") ? version_command.name : word;
 }
 
-static struct error *parse_and_run(const struct command *command, int count, char **words,
-				   struct common_arguments *arguments, struct console *console)
-{
-	struct error *error =
-		options_parse(&command->syntax, count, words, arguments, &arguments->operands);
-
-	if (error)
-		return error_prefix(error, "%s", command->name);
-	console->no_pager |= arguments->no_pager;
-	if (!arguments->help)
-		return command->run(arguments, console);
-	usage_of_command(&console->output.text, command);
-	return console_begin_output(console);
-}
-
 /* `words` are those after the program's name, and end with NULL. */
 static struct error *dispatch(int count, char **words, struct console *console)
 {
@@ -45,18 +30,9 @@ static struct error *dispatch(int count, char **words, struct console *console)
 	}
 	TRY(command_find(command_name(words[0]), words[1], &command));
 
-	struct common_arguments *arguments = calloc(1, command->arguments_size);
 	int verbs = command->verb != NULL;
 
-	TRY_ALLOC(arguments);
-
-	struct error *error =
-		parse_and_run(command, count - verbs, words + verbs, arguments, console);
-
-	options_free(&command->syntax, arguments);
-	VECTOR_FREE(&arguments->operands);
-	free(arguments);
-	return error;
+	return command_run(command, count - verbs, words + verbs, console);
 }
 
 int main(int argc, char **argv)
@@ -66,5 +42,5 @@ int main(int argc, char **argv)
 	heap_tune();
 	signals_install();
 	console_init(&console);
-	return (int)console_finish(&console, dispatch(argc - 1, argv + 1, &console));
+	return console_finish(&console, dispatch(argc - 1, argv + 1, &console));
 }

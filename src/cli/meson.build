@@ -19,6 +19,7 @@ cli_sources = files(
   'main.c',
   'options.c',
   'pager.c',
+  'run.c',
   'signals.c',
   'usage.c',
 )

@@ -22,6 +22,7 @@ struct parser {
 	struct text letters;
 	int count;
 	char **words;
+	bool takes_command;
 };
 
 char option_letter(const struct syntax *syntax, const struct option_spec *option)
@@ -62,7 +63,7 @@ static int argument_need(const struct option_spec *option)
 static struct error *prepare(struct parser *parser, const struct syntax *syntax)
 {
 	/* Operands come back in their order, and getopt prints no complaint of its own. */
-	text_put(&parser->letters, "-:");
+	text_put(&parser->letters, syntax->takes_command ? "+:" : "-:");
 	for (const struct option_group *const *group = syntax->groups; *group; group++) {
 		for (const struct option_spec *option = (*group)->options; option->name; option++) {
 			struct entry entry = {option->name, option_letter(syntax, option), option};
@@ -116,7 +117,8 @@ static const char *take_optional(const struct parser *parser, const struct optio
 
 	const char *next = optind < parser->count ? parser->words[optind] : "-";
 
-	if (next[0] == '-' || (!option->claims(next) && access(next, F_OK) == 0))
+	if (next[0] == '-' ||
+	    (!option->claims(next) && (parser->takes_command || access(next, F_OK) == 0)))
 		return "";
 	optind++;
 	return next;
@@ -168,6 +170,10 @@ static struct error *store(const struct parser *parser, const struct option_spec
 	case OPTION_LIST:
 		TRY_ALLOC(VECTOR_PUSH((struct strings *)place, optarg));
 		break;
+	case OPTION_SEQUENCE:
+		TRY_ALLOC(VECTOR_PUSH((struct strings *)place, option->name) &&
+			  VECTOR_PUSH((struct strings *)place, optarg));
+		break;
 	case OPTION_NUMBER:
 		return parse_number(option, optarg, place);
 	case OPTION_PERCENT:
@@ -211,13 +217,18 @@ static struct error *parse(struct parser *parser, void *arguments, struct string
 	/* The words after "--". */
 	for (int i = optind; i < parser->count; i++)
 		TRY_ALLOC(VECTOR_PUSH(operands, parser->words[i]));
+	if (parser->takes_command) {
+		TRY_ALLOC(VECTOR_PUSH(operands, NULL));
+		operands->count--;
+	}
 	return NULL;
 }
 
 struct error *options_parse(const struct syntax *syntax, int count, char **words, void *arguments,
 			    struct strings *operands)
 {
-	struct parser parser = {.count = count, .words = words};
+	struct parser parser = {
+		.count = count, .words = words, .takes_command = syntax->takes_command};
 	struct error *error = prepare(&parser, syntax);
 
 	if (!error)
@@ -232,6 +243,6 @@ void options_free(const struct syntax *syntax, void *arguments)
 {
 	for (const struct option_group *const *group = syntax->groups; *group; group++)
 		for (const struct option_spec *option = (*group)->options; option->name; option++)
-			if (option->type == OPTION_LIST)
+			if (option->type == OPTION_LIST || option->type == OPTION_SEQUENCE)
 				VECTOR_FREE((struct strings *)((char *)arguments + option->offset));
 }

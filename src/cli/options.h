@@ -15,6 +15,8 @@ enum option_type {
 	OPTION_STRING,	 /* const char * */
 	OPTION_OPTIONAL, /* const char *, which is "" if no argument follows */
 	OPTION_LIST,	 /* struct strings; may be repeated */
+	OPTION_SEQUENCE, /* the same, shared by options whose order matters: a name, then its value
+			  */
 	OPTION_NUMBER,	 /* unsigned, from 1 to `value` */
 	OPTION_PERCENT,	 /* double, from 0 to 100 */
 	OPTION_ALWAYS,	 /* nothing: it asks for what anyperf does anyway */
@@ -50,6 +52,7 @@ struct option_group {
 struct syntax {
 	const struct option_group *const *groups; /* ended by NULL */
 	const struct refused_flag *refused;	  /* ended by one without a name; may be NULL */
+	bool takes_command; /* the first operand ends the options; a NULL follows the last */
 };
 
 /* A shared option has no letter in a command where perf gives that letter another meaning. */

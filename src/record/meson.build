@@ -3,4 +3,5 @@ sources += files(
   'refusal.c',
   'system.c',
   'target.c',
+  'this_machine.c',
 )

@@ -153,8 +153,6 @@ static _Noreturn void become_command(const struct target *target,
 {
 	char go;
 
-	signal(SIGPIPE, SIG_DFL);
-	signal(SIGXFSZ, SIG_DFL);
 	sigprocmask(SIG_SETMASK, &target->before, NULL);
 	if (request->keeps_stdout)
 		dup2(STDERR_FILENO, STDOUT_FILENO);

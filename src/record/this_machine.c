@@ -1,9 +1,9 @@
-#include "binary/this_machine.h"
+#include "record/this_machine.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/auxv.h>
 #include <time.h>
 #include <unistd.h>
@@ -73,17 +73,15 @@ u64 this_machine_module_address(const char *module)
 	return address;
 }
 
-struct elf_file *this_machine_open_vdso(void)
+struct bytes this_machine_vdso(void)
 {
 	ElfW(Ehdr) *header = (void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(*-no-int-to-ptr) */
 
-	if (!header) {
-		errno = ENOENT;
-		return NULL;
-	}
+	if (!header)
+		return (struct bytes){0};
 	/* The section headers come last. */
-	return elf_file_in_memory(header,
-				  header->e_shoff + (size_t)header->e_shnum * header->e_shentsize);
+	return (struct bytes){(const u8 *)header,
+			      header->e_shoff + (size_t)header->e_shnum * header->e_shentsize};
 }
 
 /* Leaves `text` empty if the process is gone. */

@@ -4,7 +4,7 @@
 #include <sys/utsname.h>
 
 #include "base/file.h"
-#include "binary/elf_file.h"
+#include "format/build_id.h"
 
 #define RUNNING_KALLSYMS "/proc/kallsyms"
 
@@ -24,5 +24,5 @@ u64 this_machine_module_address(const char *module);
 u64 this_machine_process_start(u64 pid);
 /* What a living process takes its pid to be; otherwise 0. */
 u64 this_machine_inner_pid(u64 pid);
-/* The vdso of our own process. NULL, with errno, if there is none. */
-struct elf_file *this_machine_open_vdso(void);
+/* The vdso of our own process. Empty if there is none. */
+struct bytes this_machine_vdso(void);
