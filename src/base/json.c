@@ -67,6 +67,14 @@ void json_unsigned(struct json *json, const char *key, u64 value)
 	text_unsigned(json_raw(json, key), value, 0);
 }
 
+void json_optional(struct json *json, const char *key, bool known, u64 value)
+{
+	if (known)
+		json_unsigned(json, key, value);
+	else
+		json_string(json, key, NULL);
+}
+
 void json_signed(struct json *json, const char *key, s64 value)
 {
 	text_signed(json_raw(json, key), value, 0);

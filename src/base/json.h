@@ -24,6 +24,7 @@ void json_string(struct json *json, const char *key, const char *value);
 void json_bytes(struct json *json, const char *key, struct bytes value);
 void json_name(struct json *json, const char *key, const struct name *value);
 void json_unsigned(struct json *json, const char *key, u64 value);
+void json_optional(struct json *json, const char *key, bool known, u64 value);
 void json_signed(struct json *json, const char *key, s64 value);
 void json_bool(struct json *json, const char *key, bool value);
 void json_decimal(struct json *json, const char *key, double value, int decimals);

@@ -25,7 +25,7 @@ struct command {
 
 extern const struct command report_command, script_command, info_command, evlist_command,
 	buildid_list_command, stat_report_command, pack_command, unpack_command, doctor_command,
-	convert_command, help_command, version_command;
+	convert_command, ls_command, help_command, version_command;
 
 /* In the order of the help, and ended by NULL. */
 extern const struct command *const commands[];

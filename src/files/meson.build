@@ -6,3 +6,4 @@ sources += files(
   'unpack.c',
   'usage.c',
 )
+subdir('list')

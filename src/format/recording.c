@@ -6,10 +6,13 @@
 
 #include "base/file.h"
 #include "event/name.h"
+#include "format/describe/features.h"
 #include "format/packed/archive.h"
 #include "format/perf/perf_data.h"
 #include "format/trace_dat/trace_dat.h"
 #include "format/tracing/header.h"
+
+enum purpose { TO_READ, TO_READ_AGAIN, TO_DESCRIBE };
 
 void event_make_name(struct text *name, const struct event *event)
 {
@@ -62,39 +65,43 @@ static struct error *unknown_format(const struct input *input)
 			 "at offset 0: not a recording (no perf.data or trace.dat magic)");
 }
 
-static struct error *open_format(struct recording *recording, bool to_read_again)
+static struct error *open_format(struct recording *recording, enum purpose purpose)
 {
 	struct input input = {.fd = -1};
 	struct error *error = open_input(recording, &input);
 
 	recording->status = input.status;
 	recording->compression = input.compression;
-	if (!error && to_read_again)
+	if (!error && purpose == TO_READ_AGAIN)
 		error = input_make_seekable(&input);
 	if (!error && perf_data_recognise((struct bytes){input.start, input.start_size}))
 		return perf_data_open(recording, &input);
 	if (!error && tracing_recognise((struct bytes){input.start, input.start_size}))
 		return trace_dat_open(recording, &input);
-	if (!error)
+	if (!error && purpose != TO_DESCRIBE)
 		error = unknown_format(&input);
 	input_close(&input);
 	return error;
 }
 
-static struct error *open_path(const char *path, bool to_read_again, struct recording **result)
+static struct error *open_path(const char *path, enum purpose purpose, struct recording **result)
 {
 	struct recording *recording = calloc(1, sizeof(*recording));
 
 	TRY_ALLOC(recording);
 	recording->path = arena_string(&recording->arena, bytes_of(path));
+	recording->description_only = purpose == TO_DESCRIBE;
 
-	struct error *error =
-		recording->path ? open_format(recording, to_read_again) : error_no_memory();
+	struct error *error = recording->path ? open_format(recording, purpose) : error_no_memory();
 
 	if (!error && recording->sections_end)
 		error = archive_open(recording->reader->input.fd, recording->sections_end,
 				     recording->reader->input.size, recording_label(recording),
 				     &recording->archive);
+	if (!error && !recording->reader) {
+		recording_close(recording);
+		recording = NULL;
+	}
 	if (!error) {
 		*result = recording;
 		return NULL;
@@ -104,18 +111,25 @@ static struct error *open_path(const char *path, bool to_read_again, struct reco
 	/* Damage that leaves nothing to read is a failure like any other. */
 	if (error->kind == ERROR_DAMAGED)
 		error->kind = ERROR_FAILED;
+	if (purpose == TO_DESCRIBE && recording->reader && error != error_no_memory())
+		error->kind = ERROR_DAMAGED;
 	recording_close(recording);
 	return error;
 }
 
 struct error *recording_open(const char *path, struct recording **result)
 {
-	return open_path(path, false, result);
+	return open_path(path, TO_READ, result);
 }
 
 struct error *recording_open_to_read_again(const char *path, struct recording **result)
 {
-	return open_path(path, true, result);
+	return open_path(path, TO_READ_AGAIN, result);
+}
+
+struct error *recording_open_description(const char *path, struct recording **result)
+{
+	return open_path(path, TO_DESCRIBE, result);
 }
 
 struct error *recording_open_again(const struct recording *recording, struct recording **result)
@@ -225,6 +239,43 @@ bool recording_time_span(const struct recording *recording, u64 *first, u64 *las
 	error_free(error);
 	recording_close(copy);
 	return *last;
+}
+
+bool recording_known_time_span(const struct recording *recording, u64 *first, u64 *last)
+{
+	bool counted = !recording->last_sample_time && recording->reader->horizon == ORDER_END &&
+		       recording->totals.samples;
+
+	*first = counted ? recording->totals.first_time : recording->first_sample_time;
+	*last = counted ? recording->totals.last_time : recording->last_sample_time;
+	return *last && *first <= *last;
+}
+
+u64 recording_start_on_the_wall(const struct recording *recording, u64 first_sample_time)
+{
+	const struct clock_reference *clock = &recording->clock;
+	const char *seconds = meta_info_value(recording, "timestamp");
+
+	if (clock->wall_time && first_sample_time)
+		return clock->wall_time + first_sample_time - clock->sample_time;
+	if (clock->wall_time)
+		return clock->wall_time;
+	return seconds ? strtoull(seconds, NULL, 10) * NS_PER_SECOND : 0;
+}
+
+const char *recording_machine(const struct recording *recording)
+{
+	if (!recording->host.machine && recording->arch)
+		return recording->arch->name;
+	return recording->host.machine;
+}
+
+const char *recording_form_name(const struct recording *recording)
+{
+	static const char *const names[] = {
+		[FORM_FILE] = "file", [FORM_PIPE] = "pipe", [FORM_DIRECTORY] = "directory"};
+
+	return names[recording->form];
 }
 
 bool recording_is_copy(const struct recording *recording, u64 span)

@@ -109,7 +109,10 @@ struct recording {
 	u64 sections_end;	 /* in file mode, unless its records are cut; otherwise 0 */
 	struct archive *archive; /* the packed files that follow there; may be NULL */
 
+	u64 parts_size; /* of a directory's data.N files */
+
 	struct trace_formats *trace_formats; /* may be NULL */
+	bool description_only;		     /* see recording_open_description() */
 
 	struct recording_totals totals;
 	struct arena arena;    /* owns the strings and sections above */
@@ -126,12 +129,21 @@ static inline bool recording_machine_is_big_endian(const struct recording *recor
 MUST_CHECK struct error *recording_open(const char *path, struct recording **result);
 /* The same, but what comes through a pipe or a decompressor goes to a temporary file first. */
 MUST_CHECK struct error *recording_open_to_read_again(const char *path, struct recording **result);
+/*
+ * Reads only what tells the machine, the command line, the times and the events' names; the records
+ * must be left alone. A file without a recording's magic gives NULL and no error, and one that has
+ * the magic but cannot be used gives ERROR_DAMAGED.
+ */
+MUST_CHECK struct error *recording_open_description(const char *path, struct recording **result);
 /* The records once more, without packed files. The input must be seekable, and stay open. */
 MUST_CHECK struct error *recording_open_again(const struct recording *recording,
 					      struct recording **result);
 void recording_close(struct recording *recording);
 /* What messages call it: its path, or "standard input". */
 const char *recording_label(const struct recording *recording);
+/* uname's word for the architecture, or else ours; NULL if nothing tells. */
+const char *recording_machine(const struct recording *recording);
+const char *recording_form_name(const struct recording *recording);
 
 typedef struct error *record_visitor(void *context, const struct record *record);
 
@@ -153,6 +165,11 @@ MUST_CHECK struct error *recording_lend_records(struct recording *recording, u32
  * own, which is safe while other threads read it. False for a pipe, or without timed samples.
  */
 bool recording_time_span(const struct recording *recording, u64 *first, u64 *last);
+
+/* The same without reading on: they are stored, or opening the file has read all its records. */
+bool recording_known_time_span(const struct recording *recording, u64 *first, u64 *last);
+/* When it began, in nanoseconds since 1970; 0 if not recorded. `first_sample_time` may be 0. */
+u64 recording_start_on_the_wall(const struct recording *recording, u64 first_sample_time);
 
 /*
  * A recorder creates its file before the first sample. A file that was written in less time than

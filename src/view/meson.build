@@ -1,3 +1,4 @@
 subdir('describe')
+subdir('ls')
 subdir('report')
 subdir('script')

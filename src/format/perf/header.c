@@ -1,4 +1,5 @@
 /* The header of a perf.data and, in file mode, the sections that it points to. */
+#include "format/describe/features.h"
 #include "format/perf/private.h"
 
 enum {
@@ -158,6 +159,14 @@ static struct error *read_event_types(struct perf_reader *reader, struct section
 	return NULL;
 }
 
+/* These can have megabytes. Formats matter to a description only where they name the events. */
+static bool is_bulk(unsigned feature)
+{
+	return feature == FEATURE_TRACING_DATA || feature == FEATURE_BPF_PROG_INFO ||
+	       feature == FEATURE_BPF_BTF ||
+	       (feature >= FEATURE_SIMPLEPERF_FILE && feature != FEATURE_SIMPLEPERF_META_INFO);
+}
+
 /* The table of the feature sections follows the data. Sets how many of them are in the file. */
 static struct error *read_features(struct perf_reader *reader, const struct header *header,
 				   size_t *announced, size_t *found)
@@ -176,6 +185,7 @@ static struct error *read_features(struct perf_reader *reader, const struct head
 	TRY(load(reader, table, &bytes));
 
 	struct cursor cursor = cursor_over(bytes, recording->big_endian);
+	struct section formats = {0};
 
 	for (unsigned feature = 0; feature < FEATURE_LIMIT; feature++) {
 		if (!(header->features[feature / 64] & BIT(feature % 64)))
@@ -190,9 +200,16 @@ static struct error *read_features(struct perf_reader *reader, const struct head
 		if (section.size && !(placed && in_file(reader, section) && section.size <= budget))
 			continue;
 		budget -= section.size;
-		TRY(load(reader, section, &recording->features[feature]));
 		++*found;
+		if (!recording->description_only || !is_bulk(feature))
+			TRY(load(reader, section, &recording->features[feature]));
+		else if (section.size)
+			note_section(recording, section);
+		if (recording->description_only && feature == FEATURE_TRACING_DATA)
+			formats = section;
 	}
+	if (formats.size && !recording->features[FEATURE_EVENT_DESC].size)
+		TRY(load(reader, formats, &recording->features[FEATURE_TRACING_DATA]));
 	return NULL;
 }
 

@@ -45,6 +45,7 @@ static struct error *open_part(struct perf_reader *reader, const char *folder, c
 	reader->parts.items[reader->parts.count++] =
 		(struct input){.fd = fd, .seekable = true, .size = (u64)status.st_size};
 	reader->base.bytes_total += (u64)status.st_size;
+	reader->base.recording->parts_size += (u64)status.st_size;
 	return NULL;
 }
 
@@ -149,7 +150,11 @@ struct error *perf_data_open(struct recording *recording, struct input *input)
 	TRY(header_read(reader));
 	if (recording->form == FORM_DIRECTORY || recording->features[FEATURE_DIR_FORMAT].data)
 		TRY(open_parts(reader));
-	while (reader->in_prologue && reader->base.bytes_scanned < PROLOGUE_LIMIT)
+
+	bool described =
+		recording->description_only && recording->features[FEATURE_EVENT_DESC].size;
+
+	while (!described && reader->in_prologue && reader->base.bytes_scanned < PROLOGUE_LIMIT)
 		TRY(scan_records(&reader->base));
 	TRY(metadata_end_prologue(reader));
 	if (recording->events.count)

@@ -393,7 +393,8 @@ static struct error *refill_inflated(struct perf_reader *reader)
 static struct error *scan_step(struct perf_reader *reader)
 {
 	struct reader *base = &reader->base;
-	u64 step_end = base->bytes_scanned + STEP_BYTES, settled = reader->settled;
+	u64 step = base->recording->description_only ? STEP_BYTES / 16 : STEP_BYTES;
+	u64 step_end = base->bytes_scanned + step, settled = reader->settled;
 	bool in_prologue = reader->in_prologue;
 
 	while (base->horizon != ORDER_END) {

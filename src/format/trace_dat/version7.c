@@ -131,6 +131,8 @@ static struct error *read_part(struct dat_reader *reader, enum tracing_part part
 {
 	struct cursor content;
 
+	if (reader->base.recording->description_only && part > TRACING_EVENT_FORMATS)
+		return NULL;
 	TRY(dat_load_section(reader, offset, (u16)(OPTION_FIRST_PART + part), &content));
 	return tracing_read_part(&reader->header, part, &content);
 }

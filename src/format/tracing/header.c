@@ -131,6 +131,8 @@ static struct error *read_printk_formats(struct tracing_header *header, struct c
 {
 	struct bytes text = cursor_bytes(cursor, cursor_u32(cursor));
 
+	if (header->recording->description_only)
+		return NULL;
 	TRY(need_formats(header));
 	return trace_formats_add_strings(header->recording->trace_formats, text);
 }

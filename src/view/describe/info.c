@@ -4,19 +4,6 @@
 #include "format/perf/types.h"
 #include "view/describe/describe.h"
 
-static u64 start_on_the_wall(const struct info *info)
-{
-	const struct recording *recording = info->recording;
-	const struct clock_reference *clock = &recording->clock;
-	const char *seconds = meta_info_value(recording, "timestamp");
-
-	if (clock->wall_time && info->timed)
-		return clock->wall_time + recording->totals.first_time - clock->sample_time;
-	if (clock->wall_time)
-		return clock->wall_time;
-	return seconds ? strtoull(seconds, NULL, 10) * NS_PER_SECOND : 0;
-}
-
 static void identify_recorder(struct info *info)
 {
 	const struct recording *recording = info->recording;
@@ -33,21 +20,17 @@ static void identify_recorder(struct info *info)
 
 static void sum_up(struct info *info)
 {
-	static const char *const forms[] = {
-		[FORM_FILE] = "file", [FORM_PIPE] = "pipe", [FORM_DIRECTORY] = "directory"};
 	const struct recording *recording = info->recording;
 	const struct recording_totals *totals = &recording->totals;
 
-	info->form = forms[recording->form];
-	info->machine = recording->host.machine;
-	if (!info->machine && recording->arch)
-		info->machine = recording->arch->name;
+	info->form = recording_form_name(recording);
+	info->machine = recording_machine(recording);
 	identify_recorder(info);
 	info->compressed_records =
 		totals->by_type[PERF_COMPRESSED] || totals->by_type[PERF_COMPRESSED2];
 	info->timed = totals->samples && totals->last_time;
 	info->duration = info->timed ? totals->last_time - totals->first_time : 0;
-	info->start = start_on_the_wall(info);
+	info->start = recording_start_on_the_wall(recording, info->timed ? totals->first_time : 0);
 	info->throttles = totals->by_type[PERF_THROTTLE];
 }
 

@@ -4,14 +4,6 @@
 #include "format/packed/archive.h"
 #include "view/describe/info.h"
 
-static void json_optional(struct json *json, const char *key, bool known, u64 value)
-{
-	if (known)
-		json_unsigned(json, key, value);
-	else
-		json_string(json, key, NULL);
-}
-
 static void json_nonzero(struct json *json, const char *key, u64 value)
 {
 	json_optional(json, key, value != 0, value);

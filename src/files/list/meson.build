@@ -1,0 +1,6 @@
+sources += files(
+  'filter.c',
+  'listing.c',
+  'summary.c',
+  'walk.c',
+)

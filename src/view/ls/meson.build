@@ -1,0 +1,5 @@
+sources += files(
+  'facts.c',
+  'ls.c',
+  'table.c',
+)

@@ -1,0 +1,2 @@
+tests += ['finding', 'showing']
+helpers += files('scene.c')
