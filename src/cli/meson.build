@@ -10,6 +10,7 @@ cli_sources = files(
   'commands/report.c',
   'commands/script.c',
   'commands/stat.c',
+  'commands/stat_report.c',
   'commands/unpack.c',
   'commands/version.c',
   'command.c',

@@ -2,8 +2,8 @@
 
 #include "simple.h"
 
-static const char *const commands[] = {"report",       "script",      "info", "evlist",
-				       "buildid-list", "stat report", "help", "version"};
+static const char *const commands[] = {"report", "script", "info",	  "evlist", "buildid-list",
+				       "ls",	 "stat",   "stat report", "help",   "version"};
 
 TEST(every_command_has_help_with_examples)
 {
@@ -33,7 +33,7 @@ TEST(wrong_usage_gets_one_line_and_status_2)
 {
 	assert_complaint(RUN(anyperf_path()), 2, "no command");
 	assert_complaint(ANYPERF("re\nport"), 2, "'re\\nport'");
-	assert_complaint(ANYPERF("stat", "ls"), 2, "stat report");
+	assert_complaint(ANYPERF("stat", "record"), 2, "stat record");
 	assert_complaint(ANYPERF("help", "nothing"), 2, "'nothing'");
 	assert_complaint(ANYPERF("report", "--nothing"), 2, "--nothing");
 	assert_complaint(ANYPERF("report", "-nZ"), 2, "-Z");

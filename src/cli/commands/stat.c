@@ -1,54 +1,180 @@
+#include "view/stat/stat.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "base/new_file.h"
 #include "cli/command.h"
-#include "cli/inputs.h"
-#include "view/describe/describe.h"
+#include "view/describe/words.h"
 
 struct arguments {
 	struct common_arguments common;
-	struct stat_report_options view;
+	struct strings events;
+	struct stat_options stat;
+	bool append;
 };
 
-#define AT(member) offsetof(struct arguments, view.member)
+#define AT(member) offsetof(struct arguments, member)
 
-static struct error *view(struct recording *recording, const void *context, struct output *output)
+static struct error *check(const struct stat_options *options)
 {
-	const struct arguments *arguments = context;
+	const struct target_request *target = &options->target;
+	const char *program = target->command[0];
 
-	return stat_report_print(recording, &arguments->view, output);
+	if (!program && !target->pids && !target->tids && !target->all_cpus)
+		return error_new(ERROR_USAGE, "stat needs a command, -p, -t or -a");
+	if (program && strcmp(program, "record") == 0)
+		return error_new(ERROR_USAGE, "perf's 'stat record' is not supported");
+	if (options->runs > 1 && !program)
+		return error_new(ERROR_USAGE, "-r needs a command to repeat");
+	if (options->runs > 1 && options->interval_ms)
+		return error_new(ERROR_USAGE, "-r cannot be combined with -I");
+	if (options->style.json && options->style.separator)
+		return error_new(ERROR_USAGE, "-j cannot be combined with -x");
+	return NULL;
 }
 
-static struct error *run(void *arguments, struct console *console)
+static struct error *count_into(int fd, const struct arguments *arguments,
+				struct event_choices *events, struct console *console)
 {
-	return inputs_view_each(arguments, console, view, JOIN_UNDER_HEADINGS);
+	struct output output = {.fd = fd};
+
+	if (arguments->common.output && !arguments->stat.style.json) {
+		text_put(&output.text, "# started on ");
+		text_local_time(&output.text, TIME_IN_WORDS, time(NULL));
+		text_put(&output.text, "\n\n");
+	}
+
+	struct error *error = stat_count(&arguments->stat, events, &output, &console->notes,
+					 &console->passed_status);
+
+	text_free(&output.text);
+	return error;
 }
 
-static const struct option_spec options[] = {
-	{"no-aggr", 'A', OPTION_CHOICE, AT(aggregation), NULL, "count by CPU", STAT_PER_CPU},
-	{"per-thread", 0, OPTION_CHOICE, AT(aggregation), NULL, "count by thread", STAT_PER_THREAD},
-	{"per-core", 0, OPTION_CHOICE, AT(aggregation), NULL, "count by core", STAT_PER_CORE},
-	{"per-die", 0, OPTION_CHOICE, AT(aggregation), NULL, "count by die", STAT_PER_DIE},
-	{"per-socket", 0, OPTION_CHOICE, AT(aggregation), NULL, "count by socket", STAT_PER_SOCKET},
-	{"per-node", 0, OPTION_CHOICE, AT(aggregation), NULL, "count by NUMA node", STAT_PER_NODE},
-	{"field-separator", 'x', OPTION_STRING, AT(separator), "TEXT",
-	 "fields for programs, with TEXT between them"},
+/* Intervals are for watching, so they are written in place. */
+static struct error *count_in_place(const struct arguments *arguments, struct event_choices *events,
+				    struct console *console)
+{
+	const char *path = arguments->common.output;
+	int fd = open(path,
+		      O_WRONLY | O_CREAT | O_CLOEXEC | (arguments->append ? O_APPEND : O_TRUNC),
+		      ORDINARY_FILE);
+
+	if (fd < 0)
+		return error_from_errno("cannot write %s", path);
+
+	struct error *error = count_into(fd, arguments, events, console);
+
+	return close(fd) < 0 && !error ? error_from_errno("cannot write %s", path) : error;
+}
+
+static struct error *count(const struct arguments *arguments, struct event_choices *events,
+			   struct console *console)
+{
+	const char *path = arguments->common.output;
+	struct new_file file;
+
+	if (!path || strcmp(path, "-") == 0)
+		return count_into(path ? STDOUT_FILENO : STDERR_FILENO, arguments, events, console);
+	if (arguments->append || arguments->stat.interval_ms)
+		return count_in_place(arguments, events, console);
+	TRY(new_file_create(&file, path, ORDINARY_FILE));
+	return new_file_finish(&file, count_into(file.fd, arguments, events, console));
+}
+
+static struct error *parse_events(const struct strings *words, struct event_choices *events)
+{
+	for (size_t i = 0; i < words->count; i += 2)
+		TRY(strcmp(words->items[i], "filter") == 0
+			    ? event_choices_filter(events, words->items[i + 1])
+			    : event_choices_parse(events, words->items[i + 1]));
+	return NULL;
+}
+
+static struct error *run(void *context, struct console *console)
+{
+	struct arguments *arguments = context;
+	struct stat_style *style = &arguments->stat.style;
+	struct event_choices events = {0};
+
+	arguments->stat.target.command = (char *const *)arguments->common.operands.items;
+	if (style->separator && strcmp(style->separator, "\\t") == 0)
+		style->separator = "\t";
+	TRY(check(&arguments->stat));
+
+	struct error *error = parse_events(&arguments->events, &events);
+
+	if (!error)
+		error = count(arguments, &events, console);
+	event_choices_free(&events);
+	return error;
+}
+
+static const struct option_spec counting[] = {
+	{"event", 'e', OPTION_SEQUENCE, AT(events), "EVENT,...", "what to count; may be repeated"},
+	{"filter", 0, OPTION_SEQUENCE, AT(events), "CONDITION",
+	 "count the tracepoints of the -e before it only if this holds"},
+	{"pid", 'p', OPTION_STRING, AT(stat.target.pids), "PID,...", "count in these processes"},
+	{"tid", 't', OPTION_STRING, AT(stat.target.tids), "TID,...", "count in these threads"},
+	{"all-cpus", 'a', OPTION_FLAG, AT(stat.target.all_cpus),
+	 .help = "count on the whole machine"},
+	{"no-inherit", 'i', OPTION_FLAG, AT(stat.no_inherit),
+	 .help = "leave out new threads and children"},
+	{"repeat", 'r', OPTION_NUMBER, AT(stat.runs), "N",
+	 "run the command N times; show the mean and its error", INT_MAX},
 	{0},
 };
 
-static const struct option_group group = {"Output", options};
+static const struct option_spec output[] = {
+	{"interval-print", 'I', OPTION_NUMBER, AT(stat.interval_ms), "MS",
+	 "show the counts of every MS milliseconds", INT_MAX},
+	{"field-separator", 'x', OPTION_STRING, AT(stat.style.separator), "TEXT",
+	 "fields for programs, with TEXT between them"},
+	{"json-output", 'j', OPTION_FLAG, AT(stat.style.json),
+	 .help = "a JSON object for each count"},
+	{"output", 'o', OPTION_STRING, AT(common.output), "FILE",
+	 "write there, and not to standard error"},
+	{"append", 0, OPTION_FLAG, AT(append), .help = "add to that file"},
+	{"no-scale", 0, OPTION_FLAG, AT(stat.no_scale),
+	 .help = "do not scale up counters that took turns"},
+	{"no-big-num", 0, OPTION_ALWAYS, .help = "no separators in numbers"},
+	{0},
+};
 
-static const struct refused_flag refused[] = {{"per-cache"}, {"per-cluster"}, {0}};
+static const struct option_group counting_group = {"Counting", counting};
+static const struct option_group output_group = {"Output", output};
+
+/* clang-format off */
+static const struct refused_flag refused[] = {
+	{"all-kernel"}, {"all-user"}, {"big-num", 'B'}, {"bpf-attr-map"}, {"bpf-counters"},
+	{"bpf-prog", 'b'}, {"cgroup", 'G'}, {"control"}, {"cpu", 'C'}, {"cputype"}, {"delay", 'D'},
+	{"detailed", 'd'}, {"for-each-cgroup"}, {"group", 'g'}, {"hybrid-merge"},
+	{"interval-clear"}, {"interval-count"}, {"iostat"}, {"log-fd"}, {"metric-no-group"},
+	{"metric-no-merge"}, {"metric-no-threshold"}, {"metric-only"}, {"metrics", 'M'},
+	{"no-aggr", 'A'}, {"no-csv-summary"}, {"no-merge"}, {"null", 'n'}, {"per-cache"},
+	{"per-cluster"}, {"per-core"}, {"per-die"}, {"per-node"}, {"per-socket"}, {"per-thread"},
+	{"percore-show-thread"}, {"pfm-events"}, {"post"}, {"pre"}, {"quiet"}, {"scale"},
+	{"smi-cost"}, {"summary"}, {"sync", 'S'}, {"table"}, {"td-level"}, {"timeout"},
+	{"topdown"}, {"transaction", 'T'}, {"verbose", 'v'}, {0},
+};
+/* clang-format on */
 
 static const struct example examples[] = {
-	{"stat.data", "the counts, as perf stat showed them"},
-	{"-A -x, stat.data", "each CPU's counts as CSV"},
+	{"make -j8", "the usual counts of a command"},
+	{"-r 10 -e cycles:u,instructions:u ./bench", "the mean of ten runs"},
+	{"-I 1000 -x, -p 1234", "a process's counts in each second, as CSV"},
 	{0},
 };
 
-const struct command stat_report_command = {
+const struct command stat_command = {
 	.name = "stat",
-	.verb = "report",
-	.operands = "[FILE]...",
-	.summary = "Show the counts that 'perf stat record' saved",
-	.syntax = {OPTION_GROUPS(&group, &input_group, &verbose_group, &general_group), refused},
+	.operands = "[--] [COMMAND [ARGUMENT]...]",
+	.summary = "Count events while a command runs",
+	.description = "The exit status is the command's. See also 'anyperf help stat report'.",
+	.syntax = {OPTION_GROUPS(&counting_group, &output_group, &general_group), refused,
+		   .takes_command = true},
 	.examples = examples,
 	.arguments_size = sizeof(struct arguments),
 	.run = run,

@@ -35,15 +35,5 @@ MUST_CHECK struct error *buildid_list_print(struct recording *recording,
 					    const struct buildid_list_options *options,
 					    struct output *output);
 
-struct stat_report_options {
-	enum stat_aggregation aggregation;
-	const char *separator; /* -x: fields for programs, with this between them; may be NULL */
-};
-
-/* `stat report`. */
-MUST_CHECK struct error *stat_report_print(struct recording *recording,
-					   const struct stat_report_options *options,
-					   struct output *output);
-
 /* `script`, for a recording that holds counts. */
 MUST_CHECK struct error *stat_script_print(struct recording *recording, struct output *output);

@@ -7,9 +7,6 @@ sources += files(
   'info_text.c',
   'lists.c',
   'sections.c',
-  'stat_metrics.c',
-  'stat_report.c',
   'stat_script.c',
-  'stat_sums.c',
   'words.c',
 )

@@ -36,8 +36,10 @@ static void put_duration(struct text *text, u64 nanoseconds)
 		text_printf(text, "%" PRIu64 "h%02" PRIu64 "m", minutes / 60, minutes % 60);
 	else if (minutes)
 		text_printf(text, "%" PRIu64 "m%02" PRIu64 "s", minutes, seconds % 60);
+	else if (seconds)
+		text_printf(text, "%.2fs", (double)nanoseconds / NS_PER_SECOND);
 	else
-		text_printf(text, "%.*fs", seconds ? 2 : 3, (double)nanoseconds / NS_PER_SECOND);
+		text_printf(text, "%.1fms", (double)nanoseconds / 1e6);
 }
 
 static void put_events(struct text *text, const struct summary *summary, bool brief)

@@ -1,4 +1,4 @@
-#include "view/describe/stat_sums.h"
+#include "view/stat/sums.h"
 
 #include "event/generic.h"
 
@@ -143,6 +143,9 @@ struct error *stat_sums_create(struct stat_sums *sums, const struct recording *r
 
 	*sums = (struct stat_sums){.aggregation = aggregation, .recording = recording};
 	cpu_topology_decode(&sums->topology, &section, recording->host.cpus_available);
+	/* Even if nothing could be counted, there is a total to say so. */
+	if (aggregation == STAT_TOTAL)
+		TRY(find_unit(sums, &(struct count){0}, &(struct stat_unit *){NULL}));
 	VECTOR_EACH(&round->counts, count)
 		TRY(add_count(sums, count, round->scaled));
 	VECTOR_SORT(&sums->units, compare_units);

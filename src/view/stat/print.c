@@ -1,8 +1,5 @@
-/* `stat report`: the counts as `perf stat` lays them out. */
-#include <math.h>
+#include "view/stat/print.h"
 
-#include "view/describe/describe.h"
-#include "view/describe/stat_sums.h"
 #include "view/describe/words.h"
 
 enum {
@@ -12,16 +9,6 @@ enum {
 	UNCOUNTED_NAME_WIDTH = 25,
 	METRIC_WIDTH = 35,
 	ROUNDS_PER_HEADING = 25,
-};
-
-struct stat_report {
-	const struct recording *recording;
-	const struct stat_report_options *options;
-	struct output *output;
-	size_t rounds;
-	const struct count_round *round;
-	struct stat_sums sums;
-	VECTOR(struct stat_sum) rows;
 };
 
 static const struct layout {
@@ -50,6 +37,25 @@ static void separate(const struct stat_report *report)
 	const char *separator = report->options->separator;
 
 	text_put(&report->output->text, separator ? separator : " ");
+}
+
+/* A field that holds the separator, as "cpu/event=1,umask=2/" may, is quoted as in CSV. */
+static void print_name(const struct stat_report *report, const char *name, int width)
+{
+	const char *separator = report->options->separator;
+	struct text *text = &report->output->text;
+
+	if (!separator || !*separator || (!strstr(name, separator) && !strchr(name, '"'))) {
+		text_field(text, bytes_of(name), padded(report, width));
+		return;
+	}
+	text_char(text, '"');
+	for (size_t length; *name; name += length + (name[length] != 0)) {
+		length = strcspn(name, "\"");
+		text_escaped(text, (struct bytes){(const u8 *)name, length});
+		text_put(text, name[length] ? "\"\"" : "");
+	}
+	text_char(text, '"');
 }
 
 static void print_place(const struct stat_report *report, const struct stat_sum *sum)
@@ -94,6 +100,17 @@ static bool was_counted(const struct stat_sum *sum)
 	return sum->reading.enabled && sum->reading.running;
 }
 
+static const char *why_uncounted(const struct stat_sum *sum)
+{
+	return sum->parts ? "<not counted>" : "<not supported>";
+}
+
+/* Of the mean of several runs. */
+static double percent_error(const struct stat_report *report, const struct stat_sum *sum)
+{
+	return spread_percent(&report->event_spreads[sum->event->index]);
+}
+
 static void print_value(const struct stat_report *report, const struct stat_sum *sum)
 {
 	struct text *text = &report->output->text;
@@ -101,7 +118,7 @@ static void print_value(const struct stat_report *report, const struct stat_sum 
 	double scale = sum->event->scale;
 
 	if (!was_counted(sum))
-		text_printf(text, "%*s", width, sum->parts ? "<not counted>" : "<not supported>");
+		text_printf(text, "%*s", width, why_uncounted(sum));
 	else if (scale == 0 || scale == 1)
 		text_unsigned(text, sum->reading.value, width);
 	else
@@ -122,6 +139,8 @@ static void finish_fields(const struct stat_report *report, const struct stat_su
 	const char *separator = report->options->separator;
 	struct text *text = &report->output->text;
 
+	if (report->event_spreads)
+		text_printf(text, "%s%.2f%%", separator, percent_error(report, sum));
 	text_printf(text, "%s%" PRIu64 "%s%.2f%s", separator, sum->reading.running, separator,
 		    percent_running(&sum->reading), separator);
 	if (metric->unit)
@@ -129,9 +148,10 @@ static void finish_fields(const struct stat_report *report, const struct stat_su
 	text_printf(text, "%s%s\n", separator, metric->unit ? metric->unit : "");
 }
 
-static void finish_columns(struct text *text, const struct stat_sum *sum,
+static void finish_columns(const struct stat_report *report, const struct stat_sum *sum,
 			   const struct stat_metric *metric)
 {
+	struct text *text = &report->output->text;
 	size_t start = text->length;
 
 	/* perf lines up the units, whatever stands after the number. */
@@ -141,16 +161,50 @@ static void finish_columns(struct text *text, const struct stat_sum *sum,
 			    metric->percent ? "%" : (metric->decimals == 2 ? " " : ""),
 			    metric->unit);
 	text_align(text, start, -METRIC_WIDTH);
+	if (report->event_spreads && percent_error(report, sum) > 0)
+		text_printf(text, "  ( +-%6.2f%% )", percent_error(report, sum));
 	if (sum->reading.running < sum->reading.enabled)
 		text_printf(text, "  (%.2f%%)", percent_running(&sum->reading));
 	text_char(text, '\n');
 }
 
-static struct error *print_row(const struct stat_report *report, const struct stat_sum *sum)
+/* Some readers of perf's lines depend on its blanks, so these are not made with base/json.h. */
+static void print_json(const struct stat_report *report, const struct stat_sum *sum,
+		       const struct stat_metric *metric)
 {
 	struct text *text = &report->output->text;
 	const struct event *event = sum->event;
-	struct stat_metric metric = {0};
+
+	text_char(text, '{');
+	if (report->round->interval) {
+		text_put(text, "\"interval\" : ");
+		text_seconds(text, report->round->time, 0, 9);
+		text_put(text, ", ");
+	}
+	text_put(text, "\"counter-value\" : \"");
+	if (was_counted(sum))
+		text_printf(text, "%f",
+			    (double)sum->reading.value * (event->scale == 0 ? 1 : event->scale));
+	else
+		text_put(text, why_uncounted(sum));
+	text_put(text, "\", \"unit\" : ");
+	text_json_string(text, bytes_of(event->unit ? event->unit : ""));
+	text_put(text, ", \"event\" : ");
+	text_json_string(text, bytes_of(event->name));
+	if (report->event_spreads)
+		text_printf(text, ", \"variance\" : %.2f", percent_error(report, sum));
+	text_printf(text,
+		    ", \"event-runtime\" : %" PRIu64 ", \"pcnt-running\" : %.2f, "
+		    "\"metric-value\" : %f, \"metric-unit\" : \"%s\"}\n",
+		    sum->reading.running, percent_running(&sum->reading), metric->value,
+		    metric->unit ? metric->unit : "");
+}
+
+static void print_line(const struct stat_report *report, const struct stat_sum *sum,
+		       const struct stat_metric *metric)
+{
+	struct text *text = &report->output->text;
+	const struct event *event = sum->event;
 
 	if (report->round->interval) {
 		text_seconds(text, report->round->time, 6, 9);
@@ -159,16 +213,19 @@ static struct error *print_row(const struct stat_report *report, const struct st
 	print_unit(report, sum);
 	print_value(report, sum);
 	separate(report);
-	text_field(text, bytes_of(event->unit ? event->unit : ""), padded(report, -UNIT_WIDTH));
+	print_name(report, event->unit ? event->unit : "", -UNIT_WIDTH);
 	separate(report);
-	text_field(text, bytes_of(event->name),
-		   padded(report, was_counted(sum) ? -NAME_WIDTH : -UNCOUNTED_NAME_WIDTH));
+	print_name(report, event->name, was_counted(sum) ? -NAME_WIDTH : -UNCOUNTED_NAME_WIDTH);
+	(report->options->separator ? finish_fields : finish_columns)(report, sum, metric);
+}
+
+static struct error *print_row(const struct stat_report *report, const struct stat_sum *sum)
+{
+	struct stat_metric metric = {0};
+
 	if (was_counted(sum))
 		metric = stat_metric_of(&report->sums, sum, report->round->length);
-	if (report->options->separator)
-		finish_fields(report, sum, &metric);
-	else
-		finish_columns(text, sum, &metric);
+	(report->options->json ? print_json : print_line)(report, sum, &metric);
 	return output_drain(report->output);
 }
 
@@ -226,7 +283,6 @@ static struct error *print_by_event(struct stat_report *report)
 
 static void print_heading(const struct stat_report *report)
 {
-	const struct host *host = &report->recording->host;
 	struct text *text = &report->output->text;
 
 	if (report->round->interval) {
@@ -235,38 +291,60 @@ static void print_heading(const struct stat_report *report)
 				    layouts[report->sums.aggregation].heading);
 		return;
 	}
-	text_put(text, "\n Performance counter stats for '");
-	if (!host->command_line.count)
-		text_escaped_string(text, report->recording->form == FORM_PIPE
-						  ? "pipe"
-						  : report->recording->path);
-	for (size_t i = 0; i < host->command_line.count; i++) {
-		text_put(text, i ? " " : "");
-		text_escaped_string(text, host->command_line.items[i]);
-	}
-	text_put(text, "':\n\n");
+	text_printf(text, "\n Performance counter stats for %s", report->subject);
+	if (report->time_spread && report->time_spread->count > 1)
+		text_printf(text, " (%.0f runs)", report->time_spread->count);
+	text_put(text, ":\n\n");
+}
+
+/* With two digits more than it takes to show the error. */
+static void print_mean_time(struct text *text, const struct spread *time)
+{
+	double error = spread_error(time) / NS_PER_SECOND;
+	int decimals = error > 1e-7 ? 2 + (int)MAX(0, ceil(-log10(error))) : 9;
+
+	text_printf(text, " %17.*f +- %.*f seconds time elapsed  ( +-%6.2f%% )\n", decimals,
+		    time->mean / NS_PER_SECOND, decimals, error, spread_percent(time));
+}
+
+static void print_time(struct text *text, u64 nanoseconds, const char *what)
+{
+	text_seconds(text, nanoseconds, 8, 9);
+	text_printf(text, " seconds %s\n", what);
+}
+
+static void print_times(const struct stat_report *report)
+{
+	struct text *text = &report->output->text;
+
+	text_char(text, '\n');
+	if (report->time_spread && report->time_spread->count > 1)
+		print_mean_time(text, report->time_spread);
+	else
+		print_time(text, report->round->time, "time elapsed");
+	text_char(text, '\n');
+	if (!report->has_cpu_times)
+		return;
+	print_time(text, report->user_time, "user");
+	print_time(text, report->system_time, "sys");
+	text_put(text, "\n\n");
 }
 
 static struct error *print_sums(struct stat_report *report)
 {
-	struct text *text = &report->output->text;
-	bool for_people = !report->options->separator;
+	bool for_people = !report->options->separator && !report->options->json;
 
 	if (for_people)
 		print_heading(report);
 	TRY(layouts[report->sums.aggregation].by_unit ? print_by_unit(report)
 						      : print_by_event(report));
-	if (for_people && !report->round->interval) {
-		text_char(text, '\n');
-		text_seconds(text, report->round->time, 8, 9);
-		text_put(text, " seconds time elapsed\n\n");
-	}
+	if (for_people && !report->round->interval)
+		print_times(report);
 	return NULL;
 }
 
-static struct error *print_round(void *context, const struct count_round *round)
+struct error *stat_print_round(struct stat_report *report, const struct count_round *round)
 {
-	struct stat_report *report = context;
 	enum stat_aggregation wanted = report->options->aggregation;
 	struct error *error =
 		stat_sums_create(&report->sums, report->recording, round,
@@ -276,16 +354,17 @@ static struct error *print_round(void *context, const struct count_round *round)
 	if (!error)
 		error = print_sums(report);
 	report->rounds++;
+	VECTOR_FREE(&report->rows);
 	stat_sums_free(&report->sums);
 	return error;
 }
 
-struct error *stat_report_print(struct recording *recording,
-				const struct stat_report_options *options, struct output *output)
+void text_subject(struct text *text, const char *const *words, size_t count)
 {
-	struct stat_report report = {recording, options, output};
-	struct error *error = counts_each_round(recording, print_round, &report);
-
-	VECTOR_FREE(&report.rows);
-	return error;
+	text_char(text, '\'');
+	for (size_t i = 0; i < count; i++) {
+		text_put(text, i ? " " : "");
+		text_escaped_string(text, words[i]);
+	}
+	text_char(text, '\'');
 }

@@ -1,6 +1,6 @@
 /* The figures that `stat` prints after the '#'. */
 #include "event/generic.h"
-#include "view/describe/stat_sums.h"
+#include "view/stat/sums.h"
 
 static const struct ratio {
 	enum hardware_event event, base;
