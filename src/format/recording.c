@@ -91,14 +91,18 @@ static struct error *open_path(const char *path, enum purpose purpose, struct re
 	TRY_ALLOC(recording);
 	recording->path = arena_string(&recording->arena, bytes_of(path));
 	recording->description_only = purpose == TO_DESCRIBE;
+	if (!recording->path) {
+		recording_close(recording);
+		return error_no_memory();
+	}
 
-	struct error *error = recording->path ? open_format(recording, purpose) : error_no_memory();
+	struct error *error = open_format(recording, purpose);
 
 	if (!error && recording->sections_end)
 		error = archive_open(recording->reader->input.fd, recording->sections_end,
 				     recording->reader->input.size, recording_label(recording),
 				     &recording->archive);
-	if (!error && !recording->reader) {
+	if (!error && purpose == TO_DESCRIBE && !recording->reader) {
 		recording_close(recording);
 		recording = NULL;
 	}
@@ -106,13 +110,10 @@ static struct error *open_path(const char *path, enum purpose purpose, struct re
 		*result = recording;
 		return NULL;
 	}
-	if (recording->path)
-		error = error_prefix(error, "%s", recording_label(recording));
+	error = error_prefix(error, "%s", recording_label(recording));
 	/* Damage that leaves nothing to read is a failure like any other. */
-	if (error->kind == ERROR_DAMAGED)
+	if (error->kind == ERROR_DAMAGED && purpose != TO_DESCRIBE)
 		error->kind = ERROR_FAILED;
-	if (purpose == TO_DESCRIBE && recording->reader && error != error_no_memory())
-		error->kind = ERROR_DAMAGED;
 	recording_close(recording);
 	return error;
 }
@@ -230,9 +231,9 @@ bool recording_time_span(const struct recording *recording, u64 *first, u64 *las
 	struct recording *copy = NULL;
 	struct error *error = recording_open_again(recording, &copy);
 
-	if (!error)
+	if (copy)
 		error = recording_each_record(copy, 0, NULL, NULL);
-	if (!error) {
+	if (copy && !error) {
 		*first = copy->totals.first_time;
 		*last = copy->totals.last_time;
 	}

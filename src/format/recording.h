@@ -131,8 +131,8 @@ MUST_CHECK struct error *recording_open(const char *path, struct recording **res
 MUST_CHECK struct error *recording_open_to_read_again(const char *path, struct recording **result);
 /*
  * Reads only what tells the machine, the command line, the times and the events' names; the records
- * must be left alone. A file without a recording's magic gives NULL and no error, and one that has
- * the magic but cannot be used gives ERROR_DAMAGED.
+ * must be left alone. A file without a recording's magic gives NULL and no error, and one that is
+ * too damaged to tell anything gives ERROR_DAMAGED.
  */
 MUST_CHECK struct error *recording_open_description(const char *path, struct recording **result);
 /* The records once more, without packed files. The input must be seekable, and stay open. */

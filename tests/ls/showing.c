@@ -75,6 +75,16 @@ TEST(packed_and_damaged_files_are_marked)
 	assert_contains(IN_UTC("-l stub"), "cut short at offset 40, in its header");
 }
 
+TEST(our_own_failure_is_not_the_files_damage)
+{
+	save_plain("run");
+
+	struct run run = shell("gzip run && TMPDIR=missing $ANYPERF ls");
+
+	assert_lacks(OUTPUT(run), "damaged");
+	assert_contains(run.err, "run.gz: cannot make a temporary copy");
+}
+
 TEST(real_tracepoints_are_named)
 {
 	copy_file(fixture("ppc64/sched.data"), "file");

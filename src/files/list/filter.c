@@ -91,9 +91,9 @@ static bool has_command(struct summary *summary, const char *pattern)
 	bool found = false;
 
 	VECTOR_EACH(&summary->command_line, word) {
-		found |= matches(pattern, *word);
 		text_put(&line, line.length ? " " : "");
 		text_put(&line, *word);
+		found |= matches(pattern, *word);
 	}
 	found |= line.length && matches(pattern, text_string(&line));
 	summary->out_of_memory |= line.failed;

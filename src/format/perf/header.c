@@ -72,10 +72,10 @@ static struct error *read_file_header(struct perf_reader *reader, u64 size, stru
 {
 	struct recording *recording = reader->base.recording;
 	struct section known = {0, MIN(size, FILE_HEADER_SIZE)};
-	struct bytes bytes;
+	struct bytes bytes = {0};
 
 	if (!in_file(reader, known))
-		return error_new(ERROR_FAILED, "cut short at offset %" PRIu64 ", in its header",
+		return error_new(ERROR_DAMAGED, "cut short at offset %" PRIu64 ", in its header",
 				 reader->base.input.size);
 	TRY(load(reader, known, &bytes));
 
@@ -121,17 +121,17 @@ static struct error *read_attrs(struct perf_reader *reader, const struct header 
 {
 	u64 entry_size = header->attr_size, ids_budget = reader->base.input.size;
 	bool big_endian = reader->base.recording->big_endian;
-	struct bytes bytes;
+	struct bytes bytes = {0};
 
 	if (entry_size < SMALLEST_ATTR + SECTION_SIZE || entry_size > LARGEST_ATTR + SECTION_SIZE)
-		return error_new(ERROR_FAILED,
+		return error_new(ERROR_DAMAGED,
 				 "at offset 16: an event's description cannot have %" PRIu64
 				 " bytes",
 				 entry_size);
 	if (header->attrs.size < entry_size)
-		return error_new(ERROR_FAILED, "at offset 32: the header lists no event");
+		return error_new(ERROR_DAMAGED, "at offset 32: the header lists no event");
 	if (!in_file(reader, header->attrs))
-		return error_new(ERROR_FAILED,
+		return error_new(ERROR_DAMAGED,
 				 "cut short at offset %" PRIu64
 				 ": its events are described at offset %" PRIu64 ", in %" PRIu64
 				 " bytes",
@@ -146,7 +146,7 @@ static struct error *read_attrs(struct perf_reader *reader, const struct header 
 static struct error *read_event_types(struct perf_reader *reader, struct section section)
 {
 	struct recording *recording = reader->base.recording;
-	struct bytes bytes;
+	struct bytes bytes = {0};
 
 	if (!in_file(reader, section) || section.size / EVENT_TYPE_SIZE > recording->events.count)
 		return NULL;
@@ -174,7 +174,7 @@ static struct error *read_features(struct perf_reader *reader, const struct head
 	struct recording *recording = reader->base.recording;
 	struct section table = {add_saturating(header->data.offset, header->data.size), 0};
 	u64 budget = reader->base.input.size;
-	struct bytes bytes;
+	struct bytes bytes = {0};
 
 	*announced = *found = 0;
 	for (size_t i = 0; i < COUNT_OF(header->features); i++)
@@ -227,7 +227,8 @@ static struct error *read_sections(struct perf_reader *reader, u64 header_size)
 	TRY(read_event_types(reader, header.event_types));
 	TRY(read_features(reader, &header, &announced, &found));
 	if (header.data.offset < FEATURELESS_HEADER_SIZE)
-		return error_new(ERROR_FAILED, "at offset 40: the records cannot begin at %" PRIu64,
+		return error_new(ERROR_DAMAGED,
+				 "at offset 40: the records cannot begin at %" PRIu64,
 				 header.data.offset);
 	recording->data_offset = header.data.offset;
 	recording->data_size = header.data.size;
@@ -265,7 +266,7 @@ struct error *header_read(struct perf_reader *reader)
 	bool whole;
 
 	if (start.size < PIPE_HEADER_SIZE)
-		return error_new(ERROR_FAILED, "cut short at offset %zu, in its header",
+		return error_new(ERROR_DAMAGED, "cut short at offset %zu, in its header",
 				 start.size);
 	/* The old magic reads the same in both byte orders, but a header's size does not. */
 	recording->header_version = bytes_start_with(start, "PERFFILE") ? 0 : 1;
@@ -282,7 +283,7 @@ struct error *header_read(struct perf_reader *reader)
 	} else if (size >= FEATURELESS_HEADER_SIZE && size <= UINT16_MAX) {
 		TRY(read_sections(reader, size));
 	} else {
-		return error_new(ERROR_FAILED,
+		return error_new(ERROR_DAMAGED,
 				 "at offset 8: a header cannot have %" PRIu64 " bytes", size);
 	}
 	reader->base.bytes_total = reader->file.end;

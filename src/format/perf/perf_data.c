@@ -159,7 +159,7 @@ struct error *perf_data_open(struct recording *recording, struct input *input)
 	TRY(metadata_end_prologue(reader));
 	if (recording->events.count)
 		return NULL;
-	return error_new(ERROR_FAILED, "%s before any event is described",
+	return error_new(ERROR_DAMAGED, "%s before any event is described",
 			 reader->base.early_end ? reader->base.early_end
 						: "at offset 16: the records begin or end");
 }

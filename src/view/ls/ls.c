@@ -81,6 +81,7 @@ struct error *ls_print(const struct summaries *listing, enum ls_style style, siz
 		void (*print)(struct text *text, const struct summary *summary);
 		const char *before, *between, *after;
 	} styles[] = {
+		[LS_TABLE] = {NULL, "", "", ""},
 		[LS_LONG] = {print_long, "", "\n", ""},
 		[LS_JSON] = {print_json, "[", ",\n", "]\n"},
 		[LS_PATHS] = {print_path, "", "", ""},
