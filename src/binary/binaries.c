@@ -245,7 +245,7 @@ struct error *binaries_create(struct binary_store *store, const struct recording
 	TRY_ALLOC(binaries->unknown && binaries->kernel);
 	TRY_ALLOC(simpleperf_index_build(&binaries->simpleperf, recording));
 	TRY_ALLOC(files_add_archive(&store->files, recording->archive));
-	TRY(shelf_add_beside(&store->files.shelf, recording->path));
+	TRY(shelf_add_beside(&store->files.beside, &store->files.shelf, recording->path));
 	VECTOR_EACH(&recording->build_ids, listed)
 		if (listed->mode != MODE_GUEST_KERNEL && listed->mode != MODE_GUEST_USER)
 			TRY(binaries_list_build_id(binaries, bytes_of(listed->path),

@@ -109,12 +109,11 @@ static bool lacks_something(const struct debug_search *search)
 	return (content_of(search->image->file) | search->found) != HAS_ALL;
 }
 
-static void try_shelf(struct debug_search *search)
+static void try_shelf(struct debug_search *search, struct shelf *shelf)
 {
 	struct image *image = search->image;
 
-	for (const struct shelved *file =
-		     shelf_find(&search->files->shelf, SHELVED_ELF, &image->file->build_id);
+	for (const struct shelved *file = shelf_find(shelf, SHELVED_ELF, &image->file->build_id);
 	     file && lacks_something(search); file = file->next) {
 		if (strcmp(file->path, image->path) == 0)
 			continue;
@@ -181,7 +180,7 @@ static void search_by_build_id(struct debug_search *search)
 
 	try_packed(search);
 	if (lacks_something(search))
-		try_shelf(search);
+		try_shelf(search, &search->files->shelf);
 	for (size_t member = 0; member < COUNT_OF(members); member++)
 		for (unsigned i = 0;
 		     files_place_by_build_id(search->files, i, id, members[member], &search->path);
@@ -248,7 +247,7 @@ static struct elf_file *open_embedded(struct files *files, struct image *image)
 	return image->embedded && content_of(image->embedded) & HAS_SYMTAB ? image->embedded : NULL;
 }
 
-void image_find_debug_files(struct files *files, struct image *image)
+void image_find_debug_files(struct files *files, struct image *image, bool looks_beside)
 {
 	struct debug_search search = {files, image};
 	unsigned own = content_of(image->file);
@@ -258,6 +257,8 @@ void image_find_debug_files(struct files *files, struct image *image)
 		try_container(&search);
 	if (lacks_something(&search))
 		search_by_link(&search);
+	if (lacks_something(&search) && looks_beside)
+		try_shelf(&search, &files->beside);
 	if (lacks_something(&search))
 		try_servers(&search);
 	files_note_memory(files, !search.path.failed);

@@ -35,6 +35,7 @@ void files_init(struct files *files, const char *symfs)
 	*files = (struct files){.symfs = symfs, .home = getenv("HOME")};
 	pthread_mutex_init(&files->lock, NULL);
 	shelf_init(&files->shelf);
+	shelf_init(&files->beside);
 	servers_init(&files->servers);
 }
 
@@ -59,6 +60,7 @@ void files_free(struct files *files)
 	table_free(&files->packed_by_id);
 	VECTOR_FREE(&files->companions);
 	shelf_free(&files->shelf);
+	shelf_free(&files->beside);
 	servers_free(&files->servers);
 	pthread_mutex_destroy(&files->lock);
 }
@@ -169,6 +171,7 @@ static bool parse(const struct files *files, struct known_file *known, struct lo
 				    : kallsyms_read(at.fd, files->keeps_texts, &known->kallsyms);
 	image->path = strdup(at.path);
 	image->is_packed = at.packed;
+	image->is_from_tarball = at.member.size;
 	if (!image->path)
 		return false;
 	if (compression_by_magic(at.member))
@@ -388,12 +391,12 @@ bool files_place_by_build_id(const struct files *files, unsigned index, const st
 	return false;
 }
 
-void image_load(struct files *files, struct image *image)
+void image_load(struct files *files, struct image *image, bool looks_beside)
 {
 	pthread_mutex_lock(&image->lock);
 	if (!image->loaded) {
 		image->loaded = true;
-		image_find_debug_files(files, image);
+		image_find_debug_files(files, image, looks_beside);
 		files_note_memory(
 			files, elf_read_symbols(image->file, image->symbol_file, &image->symbols));
 	}

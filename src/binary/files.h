@@ -11,9 +11,9 @@
 #include "base/text.h"
 #include "binary/elf_file.h"
 #include "binary/frame_tables.h"
+#include "binary/kallsyms.h"
 #include "binary/servers.h"
 #include "binary/shelf.h"
-#include "binary/symbol_text.h"
 #include "binary/verdict.h"
 #include "format/packed/archive.h"
 
@@ -21,7 +21,7 @@
 struct image {
 	struct elf_file *file;
 	char *path; /* under which it was first opened; "" for the vdso; if packed, as recorded */
-	bool is_packed;
+	bool is_packed, is_from_tarball;
 	struct text inflated_file; /* the content of a compressed module */
 	pthread_mutex_t lock;
 	/* Set by image_load(): */
@@ -62,7 +62,8 @@ struct files {
 	const char *home;  /* may be NULL */
 	bool keeps_texts;  /* of kallsyms */
 	struct table packed_by_id;
-	struct shelf shelf;
+	struct shelf shelf;  /* what --symbols points at */
+	struct shelf beside; /* tarballs that were merely found: slow, so they come last */
 	struct servers servers;
 	atomic_bool out_of_memory;
 	pthread_mutex_t lock;
@@ -105,8 +106,9 @@ const struct packed_file *files_packed_by_id(const struct files *files, enum pac
 struct image *files_packed_companion(struct files *files, const struct build_id *id);
 void files_note_companion(struct files *files, struct companion companion);
 
-/* Finds the debug file and reads the symbols, unless that is done. */
-void image_load(struct files *files, struct image *image);
+/* Finds the debug file and reads the symbols, unless that is done. `looks_beside`: in `beside` too.
+ */
+void image_load(struct files *files, struct image *image, bool looks_beside);
 
 /*
  * Sets `path` to one after the other of the places where files are kept by build id, for `index`

@@ -127,7 +127,8 @@ static bool index_stays(struct jit_code *code)
 	VECTOR_EACH(&code->stays, stay)
 		ok = ok &&
 		     symbols_add_item(&code->sole_stays, stay->address, stay->function->size, stay);
-	if (!ok || !symbols_finish_with_disputes(&code->sole_stays, is_same_stay))
+	if (!ok ||
+	    !symbols_finish_with_disputes(&code->sole_stays, &(struct arbiter){is_same_stay}))
 		return false;
 	VECTOR_EACH(&code->sole_stays, range)
 		overlap |= !range->item;

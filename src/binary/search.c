@@ -174,7 +174,7 @@ struct image *search_debug_image(struct binary *binary, struct source *source)
 	struct search search = binaries_begin_search(binary);
 
 	search.state = &found;
-	search_kernel_image(&search);
+	search_kernel_image(&search, search_may_gain_beside(&search));
 	VECTOR_FREE(&found.places);
 	store_note_memory(search.store, !search.path.failed);
 	text_free(&search.path);

@@ -34,6 +34,10 @@ bool search_recorded_path(struct search *search);
 bool search_by_build_id(struct search *search, const char *member);
 /* With `needs_code`, a debug file is passed over. */
 bool search_shelf(struct search *search, bool needs_code);
+/* In the tarball beside the recording. */
+bool search_beside(struct search *search);
+/* Whether that may hold debug data that no other place has had. */
+bool search_may_gain_beside(const struct search *search);
 bool search_servers(struct search *search, enum served_kind kind);
 bool search_program(struct search *search);
 bool search_vdso(struct search *search);
@@ -48,7 +52,7 @@ bool search_living_processes(struct search *search);
 bool search_kernel(struct search *search);
 bool search_module(struct search *search);
 /* Only for the ELF file of either. */
-bool search_kernel_image(struct search *search);
+bool search_kernel_image(struct search *search, bool looks_beside);
 
 /* search_jit.c */
 bool search_jit(struct search *search);

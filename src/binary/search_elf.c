@@ -35,13 +35,20 @@ static enum verdict place_image(const struct search *search, struct image *image
 	return ACCEPTED;
 }
 
+/* A packer has looked there, and on the recording machine it only repeats what is installed. */
+bool search_may_gain_beside(const struct search *search)
+{
+	return !search->recording->archive && !trust_may_be_this_machine(search);
+}
+
 static bool use_image(struct search *search, struct image *image, const char *path, bool verified)
 {
 	struct source source = {&image->symbols};
 
 	if (image->file->lacks_code && search->binary->mode != MODE_KERNEL)
 		return search_weigh(search, ONLY_DEBUG_DATA, path);
-	image_load(&search->store->files, image);
+	image_load(&search->store->files, image,
+		   image->is_from_tarball || search_may_gain_beside(search));
 	if (!search_weigh(search, place_image(search, image, &source), path))
 		return false;
 	errno = image->served_debug.error_number;
@@ -154,10 +161,8 @@ static bool try_shelved(struct search *search, const struct shelved *file, bool 
 	return false;
 }
 
-bool search_shelf(struct search *search, bool needs_code)
+static bool try_shelf(struct search *search, struct shelf *shelf, bool needs_code)
 {
-	struct shelf *shelf = &search->store->files.shelf;
-
 	if (!search->build_id.size)
 		return false;
 	if (try_shelved(search, shelf_find(shelf, SHELVED_ELF, &search->build_id), needs_code))
@@ -169,6 +174,19 @@ bool search_shelf(struct search *search, bool needs_code)
 		VECTOR_EACH(&shelf->roots, root)
 			search_note_place(search, NOT_FOUND, root->path);
 	return false;
+}
+
+bool search_shelf(struct search *search, bool needs_code)
+{
+	return try_shelf(search, &search->store->files.shelf, needs_code);
+}
+
+bool search_beside(struct search *search)
+{
+	struct shelf *shelf = &search->store->files.beside;
+
+	return try_shelf(search, shelf, true) ||
+	       (search->binary->mode == MODE_KERNEL && try_shelf(search, shelf, false));
 }
 
 bool search_servers(struct search *search, enum served_kind kind)
@@ -215,7 +233,7 @@ bool search_program(struct search *search)
 	return search_packed_elf(search) || search_simpleperf(search) ||
 	       search_shelf(search, true) || search_recorded_path(search) ||
 	       search_by_build_id(search, "elf") || search_living_processes(search) ||
-	       search_servers(search, SERVED_PROGRAM);
+	       search_beside(search) || search_servers(search, SERVED_PROGRAM);
 }
 
 static bool try_running_vdso(struct search *search)
@@ -233,5 +251,5 @@ bool search_vdso(struct search *search)
 	return search_packed_elf(search) || search_simpleperf(search) ||
 	       search_shelf(search, true) || search_recorded_path(search) ||
 	       try_running_vdso(search) || search_by_build_id(search, "vdso") ||
-	       search_servers(search, SERVED_PROGRAM);
+	       search_beside(search) || search_servers(search, SERVED_PROGRAM);
 }

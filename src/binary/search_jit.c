@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "binary/jit_code.h"
+#include "binary/jit_map.h"
 #include "binary/search.h"
 #include "format/symbol_lines.h"
 

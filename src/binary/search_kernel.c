@@ -82,12 +82,12 @@ static bool try_cached_kallsyms(struct search *search)
 	return false;
 }
 
-static bool try_shelved_kallsyms(struct search *search)
+static bool try_shelved_kallsyms(struct search *search, struct shelf *shelf)
 {
 	struct files *files = &search->store->files;
 
 	for (const struct shelved *file =
-		     shelf_find(&files->shelf, SHELVED_KALLSYMS, &search->kernel_build_id);
+		     shelf_find(shelf, SHELVED_KALLSYMS, &search->kernel_build_id);
 	     file; file = file->next)
 		if (try_kallsyms(search, files_shelved_kallsyms(files, file), file->path,
 				 FOUND_BY_BUILD_ID))
@@ -110,7 +110,8 @@ static bool try_any_kallsyms(struct search *search)
 		search_weigh(search, OTHER_KERNEL, RUNNING_KALLSYMS);
 	else if (try_kallsyms_at(search, RUNNING_KALLSYMS, ON_THIS_MACHINE))
 		return true;
-	return try_shelved_kallsyms(search) || try_cached_kallsyms(search);
+	return try_shelved_kallsyms(search, &store->files.shelf) || try_cached_kallsyms(search) ||
+	       try_shelved_kallsyms(search, &store->files.beside);
 }
 
 static bool try_installed_vmlinux(struct search *search)
@@ -133,7 +134,7 @@ static bool try_installed_vmlinux(struct search *search)
 	return false;
 }
 
-bool search_kernel_image(struct search *search)
+bool search_kernel_image(struct search *search, bool looks_beside)
 {
 	bool is_module = search->state->identity.kind == BINARY_MODULE;
 
@@ -141,7 +142,7 @@ bool search_kernel_image(struct search *search)
 	return search_packed_elf(search) || search_shelf(search, true) ||
 	       (is_module && search_recorded_path(search)) || search_by_build_id(search, "elf") ||
 	       (!is_module && try_installed_vmlinux(search)) || search_shelf(search, false) ||
-	       search_servers(search, SERVED_DEBUG_FILE);
+	       (looks_beside && search_beside(search)) || search_servers(search, SERVED_DEBUG_FILE);
 }
 
 bool search_kernel(struct search *search)
@@ -154,7 +155,7 @@ bool search_kernel(struct search *search)
 
 bool search_module(struct search *search)
 {
-	return try_any_kallsyms(search) || search_kernel_image(search);
+	return try_any_kallsyms(search) || search_kernel_image(search, true);
 }
 
 void binaries_prefetch(struct binaries *binaries)

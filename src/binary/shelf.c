@@ -319,18 +319,25 @@ static bool is_file(const char *path, const struct stat *file)
 	       status.st_ino == file->st_ino;
 }
 
-struct error *shelf_add_beside(struct shelf *shelf, const char *recording)
+static bool has_root(const struct shelf *shelf, const struct stat *file)
+{
+	VECTOR_EACH(&shelf->roots, root)
+		if (is_file(root->path, file))
+			return true;
+	return false;
+}
+
+struct error *shelf_add_beside(struct shelf *shelf, const struct shelf *given,
+			       const char *recording)
 {
 	struct shelf_root root = {arena_printf(&shelf->arena, "%s" PERF_ARCHIVE_ENDING, recording),
 				  ROOT_TARBALL};
 	struct stat status;
 
 	TRY_ALLOC(root.path);
-	if (stat(root.path, &status) < 0 || !S_ISREG(status.st_mode))
+	if (stat(root.path, &status) < 0 || !S_ISREG(status.st_mode) || has_root(shelf, &status) ||
+	    has_root(given, &status))
 		return NULL;
-	VECTOR_EACH(&shelf->roots, known)
-		if (is_file(known->path, &status))
-			return NULL;
 	TRY_ALLOC(VECTOR_PUSH(&shelf->roots, root));
 	return NULL;
 }

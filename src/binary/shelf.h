@@ -1,5 +1,5 @@
 /*
- * The shelf holds what --symbols points at, and the tarballs that lie beside recordings: folders of
+ * A shelf holds what --symbols points at, or the tarballs that lie beside recordings: folders of
  * any layout, single files and tar archives. It is indexed when it is first asked for something.
  */
 #pragma once
@@ -50,9 +50,13 @@ struct shelf {
 void shelf_init(struct shelf *shelf);
 void shelf_free(struct shelf *shelf);
 
-/* Both come before any look-up. The first fails if nothing could ever be found at `path`. */
+/*
+ * Both come before any look-up. The first fails if nothing could ever be found at `path`. The
+ * second adds the recording's tarball, if it has one that `given` lacks.
+ */
 MUST_CHECK struct error *shelf_add(struct shelf *shelf, const char *path);
-MUST_CHECK struct error *shelf_add_beside(struct shelf *shelf, const char *recording);
+MUST_CHECK struct error *shelf_add_beside(struct shelf *shelf, const struct shelf *given,
+					  const char *recording);
 
 /* The first of the files with this key, in an order that never varies; or NULL. Thread-safe. */
 const struct shelved *shelf_find(struct shelf *shelf, enum shelved_kind kind,

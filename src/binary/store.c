@@ -24,13 +24,17 @@ void *store_alloc(struct binary_store *store, size_t size)
 
 struct error *binary_store_check(struct binary_store *store)
 {
-	return store->files.out_of_memory || store->files.shelf.out_of_memory ? error_no_memory()
-									      : NULL;
+	const struct files *files = &store->files;
+
+	return files->out_of_memory || files->shelf.out_of_memory || files->beside.out_of_memory
+		       ? error_no_memory()
+		       : NULL;
 }
 
 void binary_store_add_notes(const struct binary_store *store, struct notes *notes)
 {
 	const struct text *texts[] = {&store->files.shelf.notes.lines,
+				      &store->files.beside.notes.lines,
 				      &store->files.servers.notes.lines};
 
 	for (size_t i = 0; i < COUNT_OF(texts); i++)

@@ -257,29 +257,73 @@ bool symbols_finish_as_log(struct symbols *symbols)
 	return sort(symbols) && make_disjoint(symbols) && build_buckets(symbols);
 }
 
-bool symbols_finish_with_disputes(struct symbols *symbols,
-				  bool (*agree)(const void *, const void *))
+static int by_rank(const void *left, const void *right)
 {
-	/* The symbol so far that reaches furthest, and how far any reaches that it disagrees with.
-	 */
-	struct symbol furthest = {0};
-	u64 rival_end = 0;
+	return COMPARE(((const struct symbol *)left)->rank, ((const struct symbol *)right)->rank);
+}
+
+static struct symbol *first_to_end(struct rivals *rivals)
+{
+	struct symbol *first = rivals->items;
+
+	VECTOR_EACH(rivals, rival)
+		if (end_of(rival) < end_of(first))
+			first = rival;
+	return first;
+}
+
+/* Whoever finds no room ends before all that did, so is not missed once they are few again. */
+static void add_rival(struct rivals *rivals, struct symbol symbol, const struct arbiter *arbiter)
+{
+	struct symbol *place = NULL;
+
+	VECTOR_EACH(rivals, rival)
+		if (arbiter->agree(rival->item, symbol.item))
+			place = rival;
+	if (!place && rivals->count < COUNT_OF(rivals->items)) {
+		rivals->items[rivals->count++] = symbol;
+		return;
+	}
+	place = place ?: first_to_end(rivals);
+	if (end_of(&symbol) > end_of(place))
+		*place = symbol;
+}
+
+/* Covers what is disputed between two addresses, and drops the rivals that end there. */
+static bool settle_disputes(struct symbols *symbols, struct rivals *rivals, u64 at, u64 until,
+			    const struct arbiter *arbiter)
+{
+	while (rivals->count && at < until) {
+		u64 end = MIN(end_of(first_to_end(rivals)), until);
+		const void *item = NULL;
+
+		qsort(rivals->items, rivals->count, sizeof(*rivals->items), by_rank);
+		if (rivals->count > 1 && rivals->count <= MOST_RIVALS && arbiter->merge &&
+		    !arbiter->merge(rivals, &symbols->arena, &item))
+			return false;
+		if (rivals->count > 1 && !symbols_add(symbols, at, end - at, item, UINT32_MAX))
+			return false;
+		at = end;
+		for (size_t i = rivals->count; i--;)
+			if (end_of(&rivals->items[i]) == at)
+				rivals->items[i] = rivals->items[--rivals->count];
+	}
+	return true;
+}
+
+bool symbols_finish_with_disputes(struct symbols *symbols, const struct arbiter *arbiter)
+{
+	struct rivals rivals = {0};
 
 	rank_by_position(symbols);
 	if (!sort(symbols))
 		return false;
 	for (size_t i = 0, count = symbols->count; i < count; i++) {
-		struct symbol symbol = symbols->items[i];
-		bool agrees = !i || agree(symbol.item, furthest.item);
-		u64 end = MIN(end_of(&symbol), agrees ? rival_end : end_of(&furthest));
+		u64 next = i + 1 < count ? symbols->items[i + 1].start : UINT64_MAX;
 
-		if (end > symbol.start &&
-		    !symbols_add(symbols, symbol.start, end - symbol.start, NULL, UINT32_MAX))
+		add_rival(&rivals, symbols->items[i], arbiter);
+		if (!settle_disputes(symbols, &rivals, symbols->items[i].start, next, arbiter))
 			return false;
-		if (!agrees)
-			rival_end = MAX(rival_end, MIN(end_of(&symbol), end_of(&furthest)));
-		if (end_of(&symbol) > end_of(&furthest))
-			furthest = symbol;
 	}
 	return sort(symbols) && make_disjoint(symbols) && build_buckets(symbols);
 }

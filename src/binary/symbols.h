@@ -47,12 +47,24 @@ MUST_CHECK bool symbols_add(struct symbols *symbols, u64 start, u64 size, const 
 MUST_CHECK bool symbols_finish(struct symbols *symbols);
 /* For code that was replaced over time: what was added later hides what was added before. */
 MUST_CHECK bool symbols_finish_as_log(struct symbols *symbols);
-/*
- * For such a log without times. Where two symbols overlap whose items do not `agree`, it leaves
- * one whose item is NULL.
- */
+
+enum { MOST_RIVALS = 4 };
+
+/* The symbols at one address whose items disagree, in the order in which they were added. */
+struct rivals {
+	struct symbol items[MOST_RIVALS + 1];
+	size_t count;
+};
+
+struct arbiter {
+	bool (*agree)(const void *, const void *);
+	/* May make one item of up to MOST_RIVALS, and may be NULL. False when memory runs out. */
+	bool (*merge)(const struct rivals *rivals, struct arena *arena, const void **item);
+};
+
+/* For a log without times. Where there are rivals, it leaves their merged item, or else NULL. */
 MUST_CHECK bool symbols_finish_with_disputes(struct symbols *symbols,
-					     bool (*agree)(const void *, const void *));
+					     const struct arbiter *arbiter);
 void symbols_free(struct symbols *symbols);
 
 struct bytes symbol_name(const struct symbols *symbols, const struct symbol *symbol);

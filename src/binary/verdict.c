@@ -46,7 +46,7 @@ static const struct {
 	[STRIPPED] = {"the file is stripped", "install its debug symbols"},
 	[NOT_COVERED] = {"no symbol covers these addresses",
 			 "they may be generated code or linker stubs"},
-	[JIT_NOT_IN_MAP] = {"the map has no name for these addresses, or several",
+	[JIT_NOT_IN_MAP] = {"the map has no name for these addresses, or too many",
 			    "where code is replaced, use a jitdump and record with -k mono"},
 	[JIT_NOT_IN_DUMP] = {"the jitdump has no code at these addresses at that time",
 			     "the runtime may log its code late, or not all of it"},

@@ -31,7 +31,7 @@ static struct mend choose_mend(const struct findings *findings)
 {
 	enum verdict verdict = findings->refusal.verdict;
 
-	if (findings->standing == WITHOUT_FILE || verdict == NOT_COVERED ||
+	if (findings->standing == WITHOUT_FILE || verdict >= NOT_COVERED ||
 	    verdict == REPLACED_WHILE_RECORDING || findings->recording->is_trace_dat)
 		return (struct mend){0};
 	if (verdict == OTHER_VDSO)
@@ -42,7 +42,8 @@ static struct mend choose_mend(const struct findings *findings)
 			"have the runtime write a map, as node does with --perf-basic-prof; copy it to DIR/tmp",
 			"--symfs", "DIR"};
 	if (findings->is_generated)
-		return (struct mend){"copy the right map to DIR/tmp", "--symfs", "DIR"};
+		return (struct mend){"copy the right file to its full path under DIR", "--symfs",
+				     "DIR"};
 	if (findings->is_kernel && verdict != STRIPPED)
 		return (struct mend){"as root, copy /proc/kallsyms of the recorded boot to FILE",
 				     "--kallsyms", "FILE"};
@@ -58,13 +59,18 @@ static struct mend choose_mend(const struct findings *findings)
 	return (struct mend){"copy the recorded file to its full path under DIR", "--symfs", "DIR"};
 }
 
+static void put_flag(struct text *text, const char *flag, const char *value)
+{
+	text_printf(text, " %s ", flag);
+	text_shell_word(text, value);
+}
+
+/* For a flag that can be given only once. */
 static void repeat_flag(struct text *text, const struct mend *mend, const char *flag,
 			const char *value)
 {
-	if (!value || strcmp(flag, mend->flag) == 0)
-		return;
-	text_printf(text, " %s ", flag);
-	text_shell_word(text, value);
+	if (value && strcmp(flag, mend->flag) != 0)
+		put_flag(text, flag, value);
 }
 
 /* What the user has pointed at already must go into the mended file too. */
@@ -77,6 +83,8 @@ static void put_command(struct text *text, const struct mend *mend, const char *
 								   : " -o mended.data");
 	if (!mend->flag)
 		return;
+	for (size_t i = 0; i < given->symbols_count; i++)
+		put_flag(text, "--symbols", given->symbols[i]);
 	repeat_flag(text, mend, "--symfs", given->symfs);
 	repeat_flag(text, mend, "--kallsyms", given->kallsyms);
 	repeat_flag(text, mend, "--vmlinux", given->vmlinux);

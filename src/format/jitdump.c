@@ -4,6 +4,7 @@
 
 enum { MAGIC = 0x4A695444, NEWEST_VERSION = 2, ARCH_TIMES = 1 };
 enum { HEADER_SIZE = 40, HEADER_SIZE_AT = 8, PREFIX_SIZE = 16 };
+enum { CLOSE_RECORD = 3, WRITE_BLOCK = 4096 };
 
 u32 jitdump_pid_in_path(struct bytes path)
 {
@@ -35,6 +36,7 @@ bool jitdump_open(struct jitdump *dump, struct bytes content)
 	dump->has_arch_times = cursor_u64(&header) & ARCH_TIMES;
 	cursor_skip(&header, (u64)size - HEADER_SIZE);
 	dump->rest = header;
+	dump->may_lack_a_block = content.size % WRITE_BLOCK == 0;
 	return magic == MAGIC && version <= NEWEST_VERSION && !header.overrun;
 }
 
@@ -99,6 +101,7 @@ bool jitdump_next(struct jitdump *dump, struct jitdump_record *record)
 		struct bytes fields = cursor_bytes(rest, (u64)size - PREFIX_SIZE);
 		struct cursor body = cursor_over(fields, rest->big_endian);
 
+		dump->may_lack_a_block &= kind != CLOSE_RECORD;
 		*record = (struct jitdump_record){(enum jitdump_kind)kind, time};
 		if (kind == JITDUMP_LOAD || kind == JITDUMP_MOVE)
 			parse_code(&body, record);
@@ -116,6 +119,10 @@ bool jitdump_next(struct jitdump *dump, struct jitdump_record *record)
 		if (kind == JITDUMP_LOAD || kind == JITDUMP_MOVE)
 			cursor_fail(rest);
 	}
+	/* A killed runtime's last block may happen to end with a record. Few runtimes say when they
+	 * close. */
+	if (dump->may_lack_a_block)
+		cursor_fail(rest);
 	return false;
 }
 
@@ -149,4 +156,6 @@ void jitdump_copy(struct text *out, struct bytes content)
 	/* A dump that was cut stays so: what happened after this time is not known. */
 	if (dump.rest.overrun)
 		put_prefix(out, JITDUMP_LOAD, 1, dump.last_time, big_endian);
+	else if (out->length % WRITE_BLOCK == 0)
+		put_prefix(out, CLOSE_RECORD, 0, dump.last_time, big_endian);
 }

@@ -6,9 +6,10 @@
 
 struct jitdump {
 	u32 elf_machine, pid;
-	bool has_arch_times; /* they count the processor's cycles, and not nanoseconds */
-	struct cursor rest;  /* has `overrun` once a record was cut or damaged */
-	u64 last_time;	     /* the greatest so far, that of a cut record included */
+	bool has_arch_times;   /* they count the processor's cycles, and not nanoseconds */
+	struct cursor rest;    /* has `overrun` once a record was cut or damaged */
+	bool may_lack_a_block; /* it ends where a buffer would, and has not been closed */
+	u64 last_time;	       /* the greatest so far, that of a cut record included */
 };
 
 enum jitdump_kind { JITDUMP_LOAD, JITDUMP_MOVE, JITDUMP_LINES, JITDUMP_UNWINDING = 4 };

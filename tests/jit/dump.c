@@ -93,6 +93,27 @@ TEST(a_cut_dump_names_nothing_after_the_cut_even_when_packed)
 	assert_names(SCRIPT("-i", "packed"), expected);
 }
 
+TEST(a_dump_that_ends_with_a_block_counts_as_cut_unless_it_was_closed)
+{
+	enum { BLOCK = 4096, PREFIX = 16, CLOSE = 3, OTHER = 99 };
+	static const u8 zeros[BLOCK];
+
+	for (int closed = 0; closed < 2; closed++) {
+		struct blob dump = DUMP(), filling = {0};
+		const char *expected = closed ? "f+0x4 f+0x4" : "f+0x4 [unknown]";
+
+		dump_load(&dump, 100, CODE, 8, "f");
+		dump_load(&dump, 200, CODE + 8, 8, "g");
+		blob_bytes(&filling, zeros, BLOCK - PREFIX - dump.size);
+		dump_record(&dump, closed ? CLOSE : OTHER, 200, filling);
+		dump_save(&dump, GIVEN_DUMP);
+		sample_at(timed_probe(false), PID, LIST(150, CODE + 4, 250, CODE + 4));
+		assert_names(NAMES(), expected);
+		OUTPUT(ANYPERF("pack", "--symfs=root", "-o", "packed"));
+		assert_names(SCRIPT("-i", "packed"), expected);
+	}
+}
+
 TEST(only_parsed_records_are_packed)
 {
 	replacing_dump((struct dump_header){.big_endian = true});
@@ -190,12 +211,11 @@ TEST(an_unwind_table_leads_to_the_caller)
 
 enum { MODEL_SIZE = 512 };
 
-/* Every byte remembers its name, and whether it ever had another. */
+/* Every byte remembers its name. */
 TEST(random_logs_agree_with_a_model_of_every_byte)
 {
 	struct random random = {5};
-	const char *timed[MODEL_SIZE] = {0}, *expected = "", *map = "";
-	u64 owner[MODEL_SIZE] = {0};
+	const char *timed[MODEL_SIZE] = {0}, *expected = "";
 	struct fake *fake = timed_probe(false);
 	struct blob dump = DUMP();
 
@@ -209,32 +229,10 @@ TEST(random_logs_agree_with_a_model_of_every_byte)
 			timed[start + i] = formatted("f%" PRIu64 "+0x%" PRIx64, time, i);
 		FAKE_SAMPLE(fake, .pid = PID, .time = time + 5, .ip = CODE + hit);
 		expected = formatted("%s %s", expected, timed[hit] ? timed[hit] : "[unknown]");
-		if (time > 200)
-			continue;
-
-		u64 name = 1 + random_below(&random, 3);
-
-		map = formatted("%s%" PRIx64 " %" PRIx64 " m%" PRIu64 "\n", map, CODE + start, size,
-				name);
-		for (u64 i = start; i < start + size; i++)
-			owner[i] = !owner[i] || owner[i] == name ? name : UINT64_MAX;
 	}
 	dump_save(&dump, GIVEN_DUMP);
 	fake_save(fake, "perf.data");
 	assert_names(NAMES(), expected + 1);
-
-	fake = PROBE();
-	expected = "";
-	write_text("root/tmp/perf-7.map", map);
-	FAKE_MMAP(fake, .pid = PID, .start = CODE, .size = CODE_AREA, .path = "//anon");
-	for (u64 i = 0; i < MODEL_SIZE; i++) {
-		FAKE_SAMPLE(fake, .pid = PID, .time = 1 + i, .ip = CODE + i);
-		expected = owner[i] && owner[i] != UINT64_MAX
-				   ? formatted("%s m%" PRIu64, expected, owner[i])
-				   : formatted("%s [unknown]", expected);
-	}
-	fake_save(fake, "perf.data");
-	assert_names(ANYPERF("script", "-F", "ip,sym", "--symfs=root"), expected + 1);
 }
 
 TEST(a_damaged_dump_costs_no_sample_and_packs_to_the_same_names)

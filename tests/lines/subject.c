@@ -99,12 +99,6 @@ u64 address_of_symbol(const char *path, const char *symbol)
 	return strtoull(line, NULL, 16);
 }
 
-void skip_without(const char *program)
-{
-	if (!have_program(program))
-		test_skip(formatted("%s is not installed", program));
-}
-
 void write_c_sample(void)
 {
 	write_text("include/sample.h",

@@ -28,8 +28,6 @@ char *frames_everywhere(const char *symfs, const char *path);
 /* By nm, from the file at `path`. */
 u64 address_of_symbol(const char *path, const char *symbol);
 
-void skip_without(const char *program);
-
 /* Write the sources of a program in C, C++, Rust or Go, whose names start with "sample". */
 void write_c_sample(void);
 void write_cxx_sample(void);

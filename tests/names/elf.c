@@ -155,7 +155,7 @@ static const char *symbol_at(const char *path, u64 address)
 
 	files_init(&files, NULL);
 	REQUIRE(files_open_image(&files, path, &candidate));
-	image_load(&files, candidate.image);
+	image_load(&files, candidate.image, false);
 
 	const struct symbols *symbols = &candidate.image->symbols;
 	const struct symbol *symbol = symbols_find(symbols, address);

@@ -13,7 +13,7 @@ static void record_generated_code(struct fake *fake, u32 pid, struct fake_list a
 	fake_save(fake, "perf.data");
 }
 
-TEST(addresses_with_two_names_get_none)
+TEST(addresses_with_two_names_get_both)
 {
 	write_text("root/tmp/perf-7.map", "10000 100 old\n"
 					  "10020 20 old\n"
@@ -23,11 +23,51 @@ TEST(addresses_with_two_names_get_none)
 					  "10200 10 half_a_na");
 	record_generated_code(PROBE(), PID, LIST(0x10004, 0x10014, 0x10030, 0x10100, 0x10200));
 	assert_names(SCRIPT("--symfs=root"),
-		     "old+0x4 [unknown] old+0x10 JS:*new a@b.js+0x8 [unknown]");
+		     "old+0x4 old OR rival+0x4 old+0x10 JS:*new a@b.js+0x8 [unknown]");
 
 	const char *report = OUTPUT(ANYPERF("report", "-n", "--sort=dso,sym", "--symfs=root"));
 
-	assert_squeezed(lines_with(report, "old"), "40.00% 2 [JIT] tid 7 [.] old\n");
+	assert_squeezed(lines_with(report, "40.00%"), "40.00% 2 [JIT] tid 7 [.] old\n");
+}
+
+enum { LINES = 16, BYTES = 64, MOST_NAMES = 4 };
+
+/* Line i has the letter i / 2. The two lines of a name are neighbours, so that its age is plain. */
+static const char *names_at(const u64 starts[LINES], const u64 sizes[LINES], u64 offset)
+{
+	const char *names = "";
+	unsigned count = 0;
+
+	for (int i = 0; i < LINES; i += 2)
+		if (offset - starts[i] < sizes[i] || offset - starts[i + 1] < sizes[i + 1])
+			names = formatted("%s%s%c", names, count++ ? " OR " : "", 'a' + i / 2);
+	return count && count <= MOST_NAMES ? names : "[unknown]";
+}
+
+TEST(an_address_gets_all_its_names_or_none)
+{
+	struct random random = {1};
+
+	for (int round = 0; round < 20; round++) {
+		u64 starts[LINES], sizes[LINES], addresses[BYTES];
+		const char *lines = "", *expected = "";
+
+		for (int i = 0; i < LINES; i++) {
+			starts[i] = random_below(&random, BYTES);
+			sizes[i] = 1 + random_below(&random, BYTES * 2 / 3);
+			lines = formatted("%s%" PRIx64 " %" PRIx64 " %c\n", lines,
+					  0x10000 + starts[i], sizes[i], 'a' + i / 2);
+		}
+		for (u64 i = 0; i < BYTES; i++) {
+			addresses[i] = 0x10000 + i;
+			expected = formatted("%s%s%s", expected, i ? " " : "",
+					     names_at(starts, sizes, i));
+		}
+		write_text("root/tmp/perf-7.map", lines);
+		record_generated_code(PROBE(), PID,
+				      (struct fake_list){.items = addresses, .count = BYTES});
+		assert_names(ANYPERF("script", "-F", "ip,sym", "--symfs=root"), expected);
+	}
 }
 
 /* The map of our own process is the only one in /tmp that is surely nobody else's. */

@@ -35,6 +35,14 @@ TEST(the_command_mends_and_keeps_what_was_given)
 	assert_names(SCRIPT("mended2.data"), SCENE_NAMES);
 }
 
+TEST(the_command_repeats_every_symbols_path)
+{
+	SCENE();
+	assert_shell("mkdir a 'b c'");
+	assert_contains(DOCTOR("--symbols", "a", "--symbols", "b c"),
+			"-o mended.data --symbols a --symbols 'b c' --symbols DIR");
+}
+
 TEST(json_has_the_same_facts)
 {
 	SCENE();

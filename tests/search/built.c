@@ -35,6 +35,23 @@ void build_and_record(const char *program, const char *debug_file)
 	sample_user(fake, LIST(address_of_wanted(debug_file)));
 }
 
+void build_and_record_kernel(const char *vmlinux)
+{
+	struct fake *fake = PROBE_HERE(.host = "elsewhere");
+	const u64 text = 0xffffffff85000000;
+
+	write_text("app.c", "\nint wanted(void) { return 1; }\n");
+	assert_status(
+		shell(formatted(
+			"mkdir -p $(dirname %s) && cc -g -c app.c && ld app.o -o %s -e wanted "
+			"-Ttext=0x1000000 --defsym=_text=wanted --build-id=0x" AN_ID,
+			vmlinux, vmlinux)),
+		0);
+	map_kernel(fake, text, 0x1000);
+	fake_build_id(fake, "[kernel.kallsyms]", AN_ID, true);
+	sample_kernel(fake, LIST(text));
+}
+
 void check_has_line(struct run run)
 {
 	assert_contains(OUTPUT(run), " wanted");

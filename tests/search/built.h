@@ -9,6 +9,9 @@
  */
 void build_and_record(const char *program, const char *debug_file);
 
+/* The same for a kernel that is not stripped, and was loaded elsewhere than it was linked. */
+void build_and_record_kernel(const char *vmlinux);
+
 /* A mapping of the whole program, and the address that `wanted` has in it. */
 void map_built(struct fake *fake, struct fake_mmap mmap);
 u64 address_of_wanted(const char *unstripped);

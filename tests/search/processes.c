@@ -96,6 +96,27 @@ TEST(a_memfd_is_known_by_its_inode_until_it_is_written)
 	close(fd);
 }
 
+TEST(root_finds_a_deleted_file_that_is_only_mapped)
+{
+	build_and_record("app", "any/debug");
+
+	int fd = open("app", O_RDONLY | O_CLOEXEC);
+	char *mapped = mmap(NULL, 1, PROT_READ, MAP_PRIVATE, fd, 0);
+
+	REQUIRE(mapped != MAP_FAILED && close(fd) == 0 && unlink("app") == 0);
+	record((struct fake_mmap){.build_id = AN_ID}, getpid(), scratch_path("app (deleted)"));
+
+	bool may_open = !shell(formatted("head -c1 /proc/%d/map_files/%" PRIxPTR "-*", getpid(),
+					 (uintptr_t)mapped))
+				 .status;
+	struct run run = LINES("--symbols=./any");
+
+	munmap(mapped, 1);
+	if (!may_open)
+		test_skip("only root may open map_files");
+	check_has_line(run);
+}
+
 TEST(a_container_is_entered_through_any_of_its_processes)
 {
 	if (shell("mkdir bin && unshare -rm mount --bind . bin").status)

@@ -1,6 +1,7 @@
 /* debuginfod: elfutils' own server on the loopback interface, and sockets that refuse or stall. */
 #include <arpa/inet.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -40,7 +41,18 @@ static struct run with_server(struct port port, const char *line)
 		formatted("export DEBUGINFOD_URLS=http://127.0.0.1:%u; %s", port.number, line));
 }
 
-/* Serves the folder "served", which holds two files. */
+static void wait_until_served(struct port port, const char *kind, const char *id)
+{
+	assert_status(
+		with_server(port,
+			    formatted("for try in $(seq 600); do rm -rf probe;"
+				      "DEBUGINFOD_CACHE_PATH=probe debuginfod-find %s %s && exit;"
+				      "sleep 0.1; done; exit 1",
+				      kind, id)),
+		0);
+}
+
+/* Serves the folder "served", which holds a program and debug data with AN_ID. */
 static pid_t start_server(struct port port)
 {
 	/* The server of elfutils 0.188 cannot be told to stay on the loopback interface. */
@@ -68,13 +80,15 @@ static pid_t start_server(struct port port)
 		       NULL);
 		_exit(127);
 	}
-	assert_status(with_server(port, "for try in $(seq 600); do rm -rf probe;"
-					"export DEBUGINFOD_CACHE_PATH=probe;"
-					"debuginfod-find executable " AN_ID " &&"
-					"debuginfod-find debuginfo " AN_ID
-					" && exit; sleep 0.1; done; exit 1"),
-		      0);
+	wait_until_served(port, "executable", AN_ID);
+	wait_until_served(port, "debuginfo", AN_ID);
 	return pid;
+}
+
+static void stop_server(pid_t server)
+{
+	kill(server, SIGKILL);
+	waitpid(server, NULL, 0);
 }
 
 static void record_three_missing_programs(void)
@@ -91,8 +105,7 @@ static void record_three_missing_programs(void)
 
 TEST(programs_debug_files_and_sources_are_fetched_and_packed)
 {
-	if (!have_program("debuginfod"))
-		test_skip("debuginfod is not installed");
+	skip_without("debuginfod");
 	build_and_record("served/app", "served/app.debug");
 
 	struct port port = take_port();
@@ -109,8 +122,39 @@ TEST(programs_debug_files_and_sources_are_fetched_and_packed)
 
 	record_three_missing_programs();
 	assert_lacks(with_server(port, "$ANYPERF script").err, "debuginfod:");
-	kill(server, SIGKILL);
-	waitpid(server, NULL, 0);
+	stop_server(server);
+}
+
+TEST(a_vmlinux_is_fetched)
+{
+	skip_without("debuginfod");
+	build_and_record_kernel("served/vmlinux");
+
+	struct port port = take_port();
+	pid_t server = start_server(port);
+
+	check_has_line(with_server(port, "$ANYPERF script -F ip,sym,srcline"));
+	stop_server(server);
+}
+
+TEST(a_dwz_file_is_fetched_and_packed)
+{
+	skip_without("debuginfod");
+	skip_without("dwz");
+	build_and_record("served/app", "served/app.debug");
+	assert_status(
+		shell("cp served/app.debug twin && dwz -m served/common -M /gone/common served/app.debug twin"),
+		0);
+
+	struct port port = take_port();
+	pid_t server = start_server(port);
+	const char *id = OUTPUT(shell("readelf -n served/common | awk '/Build ID/ { printf $3 }'"));
+
+	assert_int_equal(strlen(id), strlen(AN_ID));
+	wait_until_served(port, "debuginfo", id);
+	assert_contains(OUTPUT(with_server(port, "$ANYPERF pack -o run.data")), id);
+	stop_server(server);
+	check_has_line(LINES("-i", "run.data"));
 }
 
 TEST(what_a_server_gave_is_verified)

@@ -123,6 +123,39 @@ TEST(the_tarball_of_perf_archive_is_found_by_itself)
 	assert_names(SCRIPT("-i", "run.data"), "getcpu+0x0 schedule+0x4");
 }
 
+TEST(a_tarball_that_was_merely_found_comes_last)
+{
+	struct fake *fake = PROBE_HERE();
+
+	save_program("app", AN_ID, "f");
+	MAP_PROGRAM(fake, .path = scratch_path("app"), .build_id = AN_ID);
+	sample_user(fake, LIST(MAPPED_TEXT + 4));
+	write_text("perf.data.tar.bz2", "whoever opens this will complain");
+	assert_lacks(SCRIPT().err, "tar.bz2");
+	assert_lacks(ANYPERF("pack", "-o", "run.data").err, "tar.bz2");
+	assert_status(shell("rm app && cp perf.data.tar.bz2 run.data.tar.bz2"), 0);
+	assert_contains(SCRIPT().err, "tar.bz2 was not read");
+	assert_names(SCRIPT("-i", "run.data"), "f+0x4");
+	assert_lacks(SCRIPT("-i", "run.data").err, "tar.bz2");
+}
+
+TEST(another_machines_tarball_gives_the_debug_file_of_a_program_that_is_here)
+{
+	build_and_record("app", "cache/debug");
+	assert_status(shell("tar cjf perf.data.tar.bz2 cache && rm -r cache"), 0);
+	check_has_line(LINES("--symbols=./app"));
+}
+
+TEST(a_vmlinux_gives_names_and_lines)
+{
+	build_and_record_kernel("any/kernel");
+	check_has_line(LINES("--symbols=./any"));
+	assert_status(shell("tar cjf perf.data.tar.bz2 any && rm -r any"), 0);
+	check_has_line(LINES());
+	assert_status(ANYPERF("pack", "-o", "run.data"), 0);
+	check_has_line(LINES("-i", "run.data"));
+}
+
 TEST(the_paths_in_a_tarball_are_never_written)
 {
 	save_program("victim", AN_ID, "f");

@@ -121,3 +121,9 @@ void compile_c(const char *output, const char *source, const char *flags)
 	write_text(formatted("%s.c", output), source);
 	assert_status(shell(formatted("cc -o '%s' '%s.c' %s", output, output, flags)), 0);
 }
+
+void skip_without(const char *program)
+{
+	if (!have_program(program))
+		test_skip(formatted("%s is not installed", program));
+}

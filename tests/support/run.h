@@ -27,6 +27,7 @@ struct run {
 struct run run_command(struct command command);
 const char *anyperf_path(void);
 bool have_program(const char *name);
+void skip_without(const char *program);
 
 #define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define RUN(...) run_command((struct command){.arguments = STRINGS(__VA_ARGS__)})

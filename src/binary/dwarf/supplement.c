@@ -58,25 +58,33 @@ static struct image *try_path(struct files *files, struct text *path, const stru
 		       : NULL;
 }
 
+static struct image *try_shelf(struct files *files, struct shelf *shelf, const struct link *link)
+{
+	struct image *found = NULL;
+	struct candidate shelved;
+
+	for (const struct shelved *file = shelf_find(shelf, SHELVED_ELF, &link->id); file && !found;
+	     file = file->next)
+		if (files_open_shelved(files, file, &shelved))
+			found = if_linked(files, shelved.image, link);
+	return found;
+}
+
 static struct image *find(struct files *files, const struct image *referrer,
 			  const struct link *link)
 {
 	const char *beside = referrer->debug ? referrer->debug_path : referrer->path;
 	struct image *found = if_linked(files, files_packed_companion(files, &link->id), link);
-	struct candidate shelved;
 	struct text path = {0};
 
-	for (const struct shelved *file = found ? NULL
-						: shelf_find(&files->shelf, SHELVED_ELF, &link->id);
-	     file && !found; file = file->next)
-		if (files_open_shelved(files, file, &shelved))
-			found = if_linked(files, shelved.image, link);
+	found = found ?: try_shelf(files, &files->shelf, link);
 	for (unsigned i = 0; !found && files_place_of_link(files, i, beside, link->path, &path);
 	     i++)
 		found = try_path(files, &path, link);
 	for (unsigned i = 0; !found && files_place_by_build_id(files, i, &link->id, "debug", &path);
 	     i++)
 		found = try_path(files, &path, link);
+	found = found ?: try_shelf(files, &files->beside, link);
 	if (!found && servers_fetch(&files->servers, SERVED_DEBUG_FILE, &link->id, NULL, &path))
 		found = try_path(files, &path, link);
 	text_free(&path);

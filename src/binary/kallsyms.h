@@ -1,5 +1,4 @@
-/* Symbols that come as lines of text: the kernel's kallsyms, and the maps that JIT compilers write.
- */
+/* The kernel's symbols, from the lines of a kallsyms. */
 #pragma once
 
 #include "base/cursor.h"
@@ -25,7 +24,6 @@ struct kallsyms {
 /* These give false with errno. What they fill starts out zeroed, and must be freed either way. */
 MUST_CHECK bool kallsyms_read(int fd, bool keep_text, struct kallsyms *kallsyms);
 MUST_CHECK bool kallsyms_parse(struct bytes text, struct kallsyms *kallsyms);
-MUST_CHECK bool jit_map_parse(struct bytes text, struct symbols *symbols);
 void kallsyms_free(struct kallsyms *kallsyms);
 
 /* The address of "_text" or another landmark; 0 for any other name. */

@@ -1,38 +1,7 @@
-#include "binary/symbol_text.h"
+#include "binary/kallsyms.h"
 
 #include "base/file.h"
 #include "format/symbol_lines.h"
-
-/* A last line that is still being written may hold half a name. */
-static bool parse_jit_line(void *context, struct cursor text, bool whole)
-{
-	struct symbols *symbols = context;
-	struct jit_map_line line;
-
-	if (!whole || !jit_map_line_parse(text, &line))
-		return true;
-
-	const char *name = arena_string(&symbols->arena, line.name);
-
-	return name && symbols_add(symbols, line.start, line.size, name, RANK_SIZED);
-}
-
-static bool is_same_name(const void *a, const void *b)
-{
-	return strcmp(a, b) == 0;
-}
-
-bool jit_map_parse(struct bytes text, struct symbols *symbols)
-{
-	if (!symbol_lines_parse(text, parse_jit_line, symbols) ||
-	    !or_no_memory(symbols_finish_with_disputes(symbols, is_same_name)))
-		return false;
-	/* A map has no times, so nothing tells which of two names a sample should have. */
-	VECTOR_EACH(symbols, symbol)
-		if (!symbol->name)
-			symbol->size = 0;
-	return true;
-}
 
 static const char *const landmark_names[LANDMARK_COUNT] = {"_text", "_stext", "_etext", "_edata"};
 
