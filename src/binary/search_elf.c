@@ -230,9 +230,13 @@ bool search_recorded_path(struct search *search)
 
 bool search_program(struct search *search)
 {
-	return search_packed_elf(search) || search_simpleperf(search) ||
-	       search_shelf(search, true) || search_recorded_path(search) ||
-	       search_by_build_id(search, "elf") || search_living_processes(search) ||
+	if (search_packed_elf(search) || search_simpleperf(search) || search_shelf(search, true) ||
+	    search_recorded_path(search))
+		return true;
+	/* Only the container itself can bear out the build id. */
+	if (search->state->refusal.verdict == OUTSIDE_CONTAINER)
+		return search_living_processes(search);
+	return search_by_build_id(search, "elf") || search_living_processes(search) ||
 	       search_beside(search) || search_servers(search, SERVED_PROGRAM);
 }
 

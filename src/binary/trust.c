@@ -290,19 +290,28 @@ static enum verdict trust_same_file(struct search *search, const struct candidat
 	return is_unchanged(search, candidate) ? ACCEPTED : CHANGED;
 }
 
-/* A header's build ids are of the files as they were at the end, not of what was mapped before. */
-static bool took_the_path_meanwhile(const struct search *search, const struct candidate *candidate)
+/*
+ * A header's build ids are of the files that perf found at their paths at the end. That is not what
+ * was mapped if a file was replaced meanwhile, or lay in a container that had gone by then.
+ */
+static enum verdict trust_listed_build_id(struct search *search, const struct candidate *candidate)
 {
 	const struct identity *mapped = &search->state->identity;
 	u64 written = nanoseconds_of(candidate->status.st_mtim);
 
 	if (!mapped->file.inode || candidate->device_varies || is_same_inode(mapped, candidate) ||
 	    !is_same_machine(search))
-		return false;
+		return ACCEPTED;
 
 	struct period period = recording_period(search);
 
-	return written > period.start && written < period.end;
+	if (written > period.start && written < period.end)
+		return REPLACED_WHILE_RECORDING;
+	/* Machines may share a name, and inodes need not outlast a boot. */
+	if (mapped->file.inode != candidate->status.st_ino && is_same_boot(search) &&
+	    has_a_recorded_inode(search) && is_unchanged(search, candidate))
+		return OUTSIDE_CONTAINER;
+	return ACCEPTED;
 }
 
 enum verdict trust_elf_file(struct search *search, const struct candidate *candidate,
@@ -313,9 +322,8 @@ enum verdict trust_elf_file(struct search *search, const struct candidate *candi
 	if (search->build_id.size) {
 		if (!build_id_equal(&search->build_id, &file->build_id))
 			return OTHER_BUILD_ID;
-		if (origin == ON_THIS_MACHINE && took_the_path_meanwhile(search, candidate))
-			return REPLACED_WHILE_RECORDING;
-		return ACCEPTED;
+		return origin == ON_THIS_MACHINE ? trust_listed_build_id(search, candidate)
+						 : ACCEPTED;
 	}
 	if (origin == FOUND_BY_BUILD_ID)
 		return NOT_FOUND;

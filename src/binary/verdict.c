@@ -43,6 +43,9 @@ static const struct {
 	[OTHER_BUILD_ID] = {" has another build id than the recorded one"},
 	[REPLACED_WHILE_RECORDING] = {" was replaced during the recording",
 				      "record with --buildid-mmap"},
+	[OUTSIDE_CONTAINER] =
+		{" is not the file that was mapped, and perf may have taken its build id for that of a container's file",
+		 "record with --buildid-mmap; if the two are the same, give it to --symbols"},
 	[STRIPPED] = {"the file is stripped", "install its debug symbols"},
 	[NOT_COVERED] = {"no symbol covers these addresses",
 			 "they may be generated code or linker stubs"},
@@ -53,8 +56,9 @@ static const struct {
 	[JITDUMP_UNTIMED] =
 		{"the jitdump has no code at these addresses, or several, and its clock is not that of the samples",
 		 "record with -k mono, and have the runtime use the monotonic clock"},
-	[JITDUMP_CUT] = {"the jitdump is not complete, so code may have been replaced unseen",
-			 "record to a file with -k mono, and let the runtime exit normally"},
+	[JITDUMP_CUT] =
+		{"the jitdump is not complete, so code may have been replaced unseen",
+		 "record to a file with -k mono, and let the runtime exit normally or write a map too"},
 };
 
 enum verdict verdict_of_errno(void)

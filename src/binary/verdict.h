@@ -31,6 +31,7 @@ enum verdict {
 	OTHER_LAYOUT,
 	OTHER_BUILD_ID,
 	REPLACED_WHILE_RECORDING,
+	OUTSIDE_CONTAINER,
 	/* Accepted, but not every address has a name. */
 	STRIPPED,
 	NOT_COVERED,

@@ -32,7 +32,8 @@ static struct mend choose_mend(const struct findings *findings)
 	enum verdict verdict = findings->refusal.verdict;
 
 	if (findings->standing == WITHOUT_FILE || verdict >= NOT_COVERED ||
-	    verdict == REPLACED_WHILE_RECORDING || findings->recording->is_trace_dat)
+	    verdict == REPLACED_WHILE_RECORDING || verdict == OUTSIDE_CONTAINER ||
+	    findings->recording->is_trace_dat)
 		return (struct mend){0};
 	if (verdict == OTHER_VDSO)
 		return (struct mend){

@@ -9,8 +9,8 @@
 
 #include "base/file.h"
 #include "binary/files.h"
-#include "binary/this_machine.h"
 #include "names/probe.h"
+#include "record/this_machine.h"
 
 #define CACHED ".debug/.build-id/11/11111111111111111111111111111111111111/elf"
 
@@ -140,10 +140,11 @@ TEST(unusable_options_fail)
 
 static void write_native_program(const char *function)
 {
+	struct bytes vdso = this_machine_vdso();
 	struct elf_file *own;
 
 	elf_version(EV_CURRENT);
-	if (!(own = this_machine_open_vdso()))
+	if (!vdso.size || !(own = elf_file_in_memory((void *)vdso.data, vdso.size)))
 		test_skip("no vdso tells this machine's kind of ELF file");
 	TINY_ELF("app", own->big_endian, own->word_size, own->header.e_machine, .build_id = AN_ID,
 		 .all = SYMBOLS(FUNCTION(function, 0, 8)));
@@ -315,6 +316,30 @@ TEST(a_headers_build_id_is_not_that_of_a_file_replaced_meanwhile)
 	sample_around_now(fake);
 	assert_names(SCRIPT(), "[unknown] [unknown]");
 	assert_contains(SCRIPT().err, "replaced during the recording");
+}
+
+TEST(a_headers_build_id_may_be_of_the_hosts_file_and_not_the_containers)
+{
+	struct fake *fake = PROBE_HERE();
+
+	write_native_program("on_the_host");
+
+	struct fake_mmap contained = by_inode(), witness = mapping_by_inode(anyperf_path());
+
+	if (describe_app().device_varies)
+		test_skip("this file system's inodes cannot be compared");
+	contained.inode++;
+	witness.pid = PID + 1;
+	witness.size = 0x1000;
+	fake_build_id(fake, contained.path, AN_ID, false);
+	fake_mmap(fake, witness);
+	map_program(fake, contained);
+	sample_user(fake, LIST(MAPPED_TEXT));
+	set_age("perf.data", -3600);
+	copy_file("app", CACHED);
+	assert_refused(SCRIPT(), "container");
+	assert_lacks(OUTPUT(ANYPERF("pack", "-o", "run.data")), " elf ");
+	assert_names(SCRIPT("--symbols=./app"), "on_the_host+0x0");
 }
 
 static void record_vdso(struct fake *fake, u64 offset, const char *build_id)
