@@ -19,6 +19,7 @@ sources += files(
   'kallsyms.c',
   'packing.c',
   'place.c',
+  'provenance.c',
   'relocate.c',
   'search.c',
   'search_elf.c',
