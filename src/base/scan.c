@@ -34,6 +34,32 @@ bool scan_unsigned(const char **at, u64 *value)
 	return true;
 }
 
+static bool has_hex_prefix(const char *at)
+{
+	return at[0] == '0' && tolower((u8)at[1]) == 'x';
+}
+
+bool scan_hex(const char **at, u64 *value)
+{
+	const char *first = has_hex_prefix(*at) ? *at + 2 : *at, *digit = first;
+
+	for (*value = 0; isxdigit((u8)*digit); digit++) {
+		if (*value >> 60)
+			return false;
+		*value = *value << 4 |
+			 (u64)(*digit <= '9' ? *digit - '0' : (*digit | ' ') - 'a' + 10);
+	}
+	if (digit == first)
+		return false;
+	*at = digit;
+	return true;
+}
+
+bool scan_number(const char **at, u64 *value)
+{
+	return has_hex_prefix(*at) ? scan_hex(at, value) : scan_unsigned(at, value);
+}
+
 bool scan_billionths(const char **at, u64 *value)
 {
 	const char *next = *at;

@@ -7,6 +7,10 @@ bool scan_char(const char **at, char wanted);
 /* True if there were any. */
 bool scan_blanks(const char **at);
 bool scan_unsigned(const char **at, u64 *value);
+/* With or without "0x". */
+bool scan_hex(const char **at, u64 *value);
+/* Decimal, or hexadecimal after "0x". */
+bool scan_number(const char **at, u64 *value);
 /* A decimal number with up to nine places, exactly: seconds as nanoseconds. */
 bool scan_billionths(const char **at, u64 *value);
 /* The next item of a list, without blanks around it. Empty items are passed over. */

@@ -5,6 +5,7 @@ cli_sources = files(
   'commands/evlist.c',
   'commands/help.c',
   'commands/info.c',
+  'commands/list.c',
   'commands/ls.c',
   'commands/pack.c',
   'commands/report.c',

@@ -227,6 +227,9 @@ static struct error *find_in_libpfm(struct lookup *lookup)
 		error = pfm_encode(name, &choice, &found);
 	}
 	TRY(about_event(lookup, error));
+	for (size_t i = 0; found && i < lookup->pmus->count; i++)
+		if (lookup->pmus->items[i].type == choice.attr.type)
+			choice.cpus = lookup->pmus->items[i].cpus;
 	return found ? add_as_typed(lookup, choice, modifiers) : NULL;
 }
 
@@ -239,8 +242,9 @@ static struct error *offer(void *nearest, const struct catalog_entry *entry)
 	return NULL;
 }
 
-/* `unreadable` says why tracepoints could not be looked at. It may be NULL. */
-static struct error *unknown_event(struct lookup *lookup, const struct error *unreadable)
+/* Either error may be NULL. They explain the failure if no name is near. */
+static struct error *unknown_event(struct lookup *lookup, const struct error *of_tracefs,
+				   const struct error *of_libpfm)
 {
 	const char *name = lookup->typed.name, *colon = strrchr(name, ':');
 
@@ -253,9 +257,14 @@ static struct error *unknown_event(struct lookup *lookup, const struct error *un
 		nearest_offer(&nearest, lookup->pmus->items[i].name);
 	for (enum catalog_kind kind = 0; kind < CATALOG_KINDS; kind++)
 		error_free(catalog_each(kind, offer, &nearest));
-	if (unreadable && !nearest.count && strchr(name, ':'))
+	if (of_libpfm && of_libpfm->kind == ERROR_USAGE &&
+	    (!nearest.count || !nearest.distance || strchr(name, '=')))
+		return error_new(ERROR_USAGE, "%s", of_libpfm->message);
+	if (of_tracefs && !nearest.count && strchr(name, ':'))
 		return error_new(ERROR_FAILED, "cannot look up the tracepoint '%s': %s", name,
-				 unreadable->message);
+				 of_tracefs->message);
+	if (of_libpfm && !nearest.count)
+		return error_new(ERROR_USAGE, "unknown %s", of_libpfm->message);
 	return nearest_error(&nearest, lookup->typed.terms ? "PMU or event" : "event",
 			     "'anyperf list' shows this machine's events");
 }
@@ -279,10 +288,11 @@ struct error *event_look_up(struct event_choices *choices, const struct pmus *pm
 	if (found_any(&lookup) || (of_tracefs && of_tracefs->kind == ERROR_USAGE))
 		return of_tracefs;
 
-	struct error *error = find_in_libpfm(&lookup);
+	struct error *of_libpfm = find_in_libpfm(&lookup);
+	struct error *error =
+		found_any(&lookup) ? NULL : unknown_event(&lookup, of_tracefs, of_libpfm);
 
-	if (!error && !found_any(&lookup))
-		error = unknown_event(&lookup, of_tracefs);
+	error_free(of_libpfm);
 	error_free(of_tracefs);
 	return error;
 }

@@ -87,18 +87,10 @@ struct error *pseudo_file_list(struct arena *arena, const char *folder, const ch
 
 bool whole_hex_number(const char *text, u64 *value)
 {
-	if (strncasecmp(text, "0x", 2) == 0)
-		text += 2;
-	if (!*text || text[strspn(text, "0123456789abcdefABCDEF")])
-		return false;
-	errno = 0;
-	*value = strtoull(text, NULL, 16);
-	return !errno;
+	return scan_hex(&text, value) && !*text;
 }
 
 bool whole_number(const char *text, u64 *value)
 {
-	if (strncasecmp(text, "0x", 2) == 0)
-		return whole_hex_number(text, value);
-	return scan_unsigned(&text, value) && !*text;
+	return scan_number(&text, value) && !*text;
 }

@@ -180,8 +180,10 @@ static struct error *apply_event(struct arena *arena, const struct pmu *pmu,
 	*found = true;
 	if (alias.terms)
 		return apply_alias(arena, pmu, &alias, typed, choice);
-	if (name[0] == 'r' && whole_hex_number(name + 1, &choice->attr.config))
+	if (name[0] == 'r' && whole_hex_number(name + 1, &named.config)) {
+		choice->attr.config = named.config;
 		return NULL;
+	}
 	*found = pmu->is_core && generic_find(name, &named) && named.type != EVENT_SOFTWARE;
 	if (*found) {
 		choice->attr.type = named.type;

@@ -1,6 +1,7 @@
 #include "files/list/summary.h"
 
 #include "base/file.h"
+#include "format/describe/raw_events.h"
 
 struct error *summaries_add(struct summaries *summaries, const char *path)
 {
@@ -56,12 +57,18 @@ void summary_take_error(struct summary *summary, struct error *error)
 
 void summary_take_events(struct summary *summary, const struct recording *recording)
 {
+	struct text names = {0};
+
 	summary->events.count = 0;
 	VECTOR_EACH(&recording->events, event) {
 		struct summary_event kept = {keep(summary, (*event)->name)};
 
-		summary->out_of_memory |= !VECTOR_PUSH(&summary->events, kept);
+		names.length = 0;
+		if (event_decoded_names(&names, recording, *event, "|"))
+			kept.decoded = keep(summary, text_string(&names));
+		summary->out_of_memory |= names.failed || !VECTOR_PUSH(&summary->events, kept);
 	}
+	text_free(&names);
 	summary->more_events = recording->is_trace_dat && recording_may_add_events(recording);
 }
 

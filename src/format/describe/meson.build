@@ -7,4 +7,5 @@ sources += files(
   'events.c',
   'features.c',
   'meta_info.c',
+  'raw_events.c',
 )

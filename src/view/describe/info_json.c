@@ -1,6 +1,8 @@
 /* `info --json`: one object on one line. Every member is always there; null means unrecorded. */
 #include "base/json.h"
+#include "base/scan.h"
 #include "format/describe/counts.h"
+#include "format/describe/raw_events.h"
 #include "format/packed/archive.h"
 #include "view/describe/info.h"
 
@@ -79,14 +81,29 @@ static void write_totals(struct json *json, const struct info *info)
 	json_end_object(json);
 }
 
-static void write_event(struct json *json, const struct event *event,
-			const struct event_census *counts)
+static void write_decoded_names(struct json *json, const struct recording *recording,
+				const struct event *event)
+{
+	struct text names = {0};
+	struct bytes name;
+
+	event_decoded_names(&names, recording, event, " ");
+	json_begin_array(json, "decoded");
+	for (const char *at = text_string(&names); scan_item(&at, " ", &name);)
+		json_bytes(json, NULL, name);
+	json_end_array(json);
+	text_free(&names);
+}
+
+static void write_event(struct json *json, const struct recording *recording,
+			const struct event *event, const struct event_census *counts)
 {
 	const struct attr *attr = &event->attr;
 	bool by_frequency = attr_has(attr, ATTR_FREQ);
 
 	json_begin_object(json, NULL);
 	json_string(json, "name", event->name);
+	write_decoded_names(json, recording, event);
 	json_unsigned(json, "type", attr->type);
 	json_hex(json, "config", attr->config);
 	json_nonzero(json, "frequency", by_frequency ? attr->sample_period : 0);
@@ -147,7 +164,8 @@ void info_json(struct text *text, const struct info *info)
 	write_totals(&json, info);
 	json_begin_array(&json, "events");
 	VECTOR_EACH(&info->recording->events, event)
-		write_event(&json, *event, &info->census.events.items[(*event)->index]);
+		write_event(&json, info->recording, *event,
+			    &info->census.events.items[(*event)->index]);
 	json_end_array(&json);
 	write_build_ids(&json, &info->census);
 	write_packed_files(&json, info->recording->archive);

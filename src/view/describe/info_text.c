@@ -1,5 +1,6 @@
 /* `info` for people. What was not recorded is left out. */
 #include "format/describe/counts.h"
+#include "format/describe/raw_events.h"
 #include "format/packed/archive.h"
 #include "view/describe/info.h"
 
@@ -175,16 +176,22 @@ static void text_contents(struct text *text, const struct attr *attr)
 static void print_events(struct text *text, const struct info *info)
 {
 	size_t width = strlen("name");
+	struct text title = {0};
 
-	VECTOR_EACH(&info->recording->events, event)
-		width = MAX(width, MIN(strlen((*event)->name), (size_t)MAX_NAME_WIDTH));
+	VECTOR_EACH(&info->recording->events, event) {
+		title.length = 0;
+		event_title(&title, info->recording, *event);
+		width = MAX(width, MIN(title.length, (size_t)MAX_NAME_WIDTH));
+	}
 	text_printf(text, "\nEvents\n  %-*s %10s %16s  %s\n", (int)width, "name", "samples",
 		    "count", "sampling");
 	VECTOR_EACH(&info->recording->events, event) {
 		const struct event_census *counts = &info->census.events.items[(*event)->index];
 
 		text_put(text, "  ");
-		text_field(text, bytes_of((*event)->name), -(int)width);
+		title.length = 0;
+		event_title(&title, info->recording, *event);
+		text_field(text, text_bytes(&title), -(int)width);
 		text_printf(text, " %10" PRIu64 " %16" PRIu64 "  ", counts->samples,
 			    counts->period);
 		text_rate(text, *event);
@@ -193,6 +200,8 @@ static void print_events(struct text *text, const struct info *info)
 			text_printf(text, ", %" PRIu64 " lost", counts->lost_samples);
 		text_char(text, '\n');
 	}
+	text->failed |= title.failed;
+	text_free(&title);
 }
 
 static void print_counted_events(struct text *text, const struct recording *recording)
@@ -200,7 +209,7 @@ static void print_counted_events(struct text *text, const struct recording *reco
 	text_put(text, "\nEvents\n");
 	VECTOR_EACH(&recording->events, event) {
 		text_put(text, "  ");
-		text_escaped_string(text, (*event)->name);
+		text_event(text, recording, *event);
 		text_char(text, '\n');
 	}
 }

@@ -7,7 +7,7 @@
 static void print_event(struct text *text, const struct recording *recording,
 			const struct event *event, const struct evlist_options *options)
 {
-	text_escaped_string(text, event->name);
+	text_event(text, recording, event);
 	if (options->verbose) {
 		text_put(text, ": ");
 		text_attr(text, recording, event, ": ");
@@ -78,7 +78,7 @@ static void print_stats(struct text *text, const struct census *census)
 
 		if (!counts->samples && !counts->lost_samples)
 			continue;
-		text_escaped_string(text, (*event)->name);
+		text_event(text, census->recording, *event);
 		text_put(text, " stats:\n");
 		print_count(text, "SAMPLE", counts->samples, 0);
 		print_count(text, "LOST_SAMPLES", counts->lost_samples, 0);

@@ -1,6 +1,7 @@
 sources += files(
   'attr_text.c',
   'buildid_list.c',
+  'event_list.c',
   'header.c',
   'info.c',
   'info_json.c',

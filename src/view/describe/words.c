@@ -1,4 +1,5 @@
 #include "view/describe/words.h"
+#include "format/describe/raw_events.h"
 
 u64 record_count(const struct recording *recording)
 {
@@ -68,6 +69,16 @@ size_t group_end(const struct recording *recording, size_t first)
 	return end;
 }
 
+void text_event(struct text *text, const struct recording *recording, const struct event *event)
+{
+	struct text title = {0};
+
+	event_title(&title, recording, event);
+	text_escaped(text, text_bytes(&title));
+	text->failed |= title.failed;
+	text_free(&title);
+}
+
 void text_group(struct text *text, const struct recording *recording, size_t first, size_t end)
 {
 	struct event *const *events = recording->events.items;
@@ -76,7 +87,7 @@ void text_group(struct text *text, const struct recording *recording, size_t fir
 		text_escaped_string(text, events[first]->group_name);
 	for (size_t i = first; i < end; i++) {
 		text_char(text, i == first ? '{' : ',');
-		text_escaped_string(text, events[i]->name);
+		text_event(text, recording, events[i]);
 	}
 	text_char(text, '}');
 }

@@ -32,6 +32,8 @@ size_t group_end(const struct recording *recording, size_t first);
 /* "NAME{a,b}" for the events from `first` up to `end`. */
 void text_group(struct text *text, const struct recording *recording, size_t first, size_t end);
 
+/* Its name; of a raw code, the decoded names and then the code. */
+void text_event(struct text *text, const struct recording *recording, const struct event *event);
 /* The fields of an attribute that are set, as "type: 1, size: 128" if `equals` is ": ". */
 void text_attr(struct text *text, const struct recording *recording, const struct event *event,
 	       const char *equals);

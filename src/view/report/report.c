@@ -1,4 +1,5 @@
 /* Settles the options, reads the profile and deals its tallies out to one sheet for each event. */
+#include "format/describe/raw_events.h"
 #include "unwind/stack.h"
 #include "view/report/model.h"
 #include "view/report/share.h"
@@ -44,11 +45,24 @@ static struct error *parse_options(struct report *report, struct graph_style *st
 	return keys_parse(&report->keys, options->sort, report->session);
 }
 
+static const struct name *intern_name(const struct report *report, const struct event_total *total,
+				      event_namer *namer)
+{
+	struct text text = {0};
+
+	namer(&text, total->source->recording, total->event);
+
+	const struct name *name =
+		text.failed ? NULL : names_intern(report->session->names, text_bytes(&text));
+
+	text_free(&text);
+	return name;
+}
+
 static struct error *add_event(struct dealer *dealer, const struct event_total *total)
 {
 	struct report *report = dealer->report;
-	const struct name *name =
-		names_intern(report->session->names, bytes_of(total->event->name));
+	const struct name *name = intern_name(report, total, event_word);
 
 	TRY_ALLOC(name);
 
@@ -71,6 +85,7 @@ static struct error *add_event(struct dealer *dealer, const struct event_total *
 	struct sheet *sheet = namesakes->sheets.items[namesakes->taken++];
 
 	sheet->event = name;
+	TRY_ALLOC(sheet->title = intern_name(report, total, event_title));
 	sheet->has_stacks |= event_has_stacks(total->event);
 	share_add(&sheet->all, total->all);
 	TRY_ALLOC(table_set(&dealer->sheets_by_event, (uintptr_t)total->event, sheet));

@@ -220,7 +220,7 @@ static void put_title(struct printer *printer)
 	for (; samples > 1000 && unit[1]; unit++)
 		samples /= 1000;
 	text_printf(text, "# Samples: %" PRIu64 "%c of event '", samples, *unit);
-	text_name(text, sheet->event);
+	text_name(text, sheet->title);
 	text_printf(text, "'\n# Event count (approx.): %" PRIu64 "\n#\n", sheet->all.period);
 
 	size_t start = text->length;

@@ -33,7 +33,7 @@ struct row_rules {
 
 /* One event's part of a report. Events of the same name in different files share one. */
 struct sheet {
-	const struct name *event;
+	const struct name *event, *title;
 	struct weight all;
 	bool has_stacks;
 	VECTOR(const struct tally *) tallies;

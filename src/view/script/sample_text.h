@@ -9,7 +9,8 @@
 struct line_format {
 	u32 fields;
 	bool stacks;
-	unsigned decimals;		 /* of the time */
+	unsigned decimals; /* of the time */
+	const struct name *event;
 	const struct name *event_label;	 /* padded, with its colon */
 	struct stack_texts *stack_texts; /* if `stacks` is set */
 };

@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "event/generic.h"
+#include "format/describe/raw_events.h"
 #include "view/script/ftrace_text.h"
 #include "view/script/record_text.h"
 #include "view/script/sample_json.h"
@@ -25,35 +26,38 @@ struct script {
 	struct formats *formats;
 };
 
-static struct error *make_format(const struct script *script, const struct event *event,
+static struct error *make_format(const struct script *script, const struct visit *visit,
 				 struct line_format *format)
 {
+	const struct event *event = visit->record.event;
 	bool with_stacks = !script->options->hide_stacks;
 	struct text label = {0};
 
 	format->fields = fields_of_event(&script->choice, event, with_stacks);
 	format->stacks = with_stacks && event_has_stacks(event) && format->fields & FIELD_IP;
 	format->decimals = script->options->nanoseconds ? 9 : 6;
-	text_put(&label, event->name);
+	event_word(&label, visit->source->recording, event);
+	format->event = names_intern(script->session->names, text_bytes(&label));
 	text_align(&label, 0, (int)script->event_width);
 	text_put(&label, ": ");
 	if (!label.failed)
 		format->event_label =
 			names_intern(script->session->names, bytes_of(text_string(&label)));
 	text_free(&label);
-	TRY_ALLOC(format->event_label);
+	TRY_ALLOC(format->event && format->event_label);
 	return NULL;
 }
 
 static struct error *find_format(const struct script *script, struct formats *formats,
-				 const struct event *event)
+				 const struct visit *visit)
 {
+	const struct event *event = visit->record.event;
 	struct line_format *format = table_get(&formats->by_event, (uintptr_t)event);
 
 	if (!format) {
 		format = ARENA_NEW(&formats->arena, struct line_format);
 		TRY_ALLOC(format);
-		TRY(make_format(script, event, format));
+		TRY(make_format(script, visit, format));
 		if (format->stacks)
 			TRY_ALLOC(format->stack_texts =
 					  ARENA_NEW(&formats->arena, struct stack_texts));
@@ -85,7 +89,7 @@ static struct error *print_visit(void *context, size_t worker, const struct visi
 	if (!record->event)
 		return NULL;
 	if (record->event != formats->last_event)
-		TRY(find_format(script, formats, record->event));
+		TRY(find_format(script, formats, visit));
 	if (!formats->last->fields)
 		return NULL;
 	if (script->options->json) {
@@ -139,6 +143,18 @@ static bool is_dummy(const struct event *event)
 	return event->attr.type == EVENT_SOFTWARE && event->attr.config == SOFTWARE_DUMMY;
 }
 
+static size_t word_length(const struct recording *recording, const struct event *event)
+{
+	struct text word = {0};
+
+	event_word(&word, recording, event);
+
+	size_t length = word.length;
+
+	text_free(&word);
+	return length;
+}
+
 /* Sizes the columns, and asks of the walk no more than the fields need. */
 static void plan(struct script *script, struct walk *walk)
 {
@@ -151,7 +167,7 @@ static void plan(struct script *script, struct walk *walk)
 		VECTOR_EACH(&session->recordings[i]->events, event) {
 			u32 fields = fields_of_event(&script->choice, *event, with_stacks);
 
-			widen(&script->event_width, strlen((*event)->name));
+			widen(&script->event_width, word_length(session->recordings[i], *event));
 			if (is_dummy(*event))
 				continue;
 			if (fields & (FIELD_SYM | FIELD_BRSTACKSYM | FIELD_SRCLINE))

@@ -1,5 +1,6 @@
 #include "view/stat/print.h"
 
+#include "format/describe/raw_events.h"
 #include "view/describe/words.h"
 
 enum {
@@ -200,6 +201,17 @@ static void print_json(const struct stat_report *report, const struct stat_sum *
 		    metric->unit ? metric->unit : "");
 }
 
+/* A program that reads fields looks for the name that it asked for. */
+static void print_event(const struct stat_report *report, const struct event *event, int width)
+{
+	struct text title = {0};
+
+	event_title(&title, report->recording, event);
+	print_name(report, report->options->separator ? event->name : text_string(&title), width);
+	report->output->text.failed |= title.failed;
+	text_free(&title);
+}
+
 static void print_line(const struct stat_report *report, const struct stat_sum *sum,
 		       const struct stat_metric *metric)
 {
@@ -215,7 +227,7 @@ static void print_line(const struct stat_report *report, const struct stat_sum *
 	separate(report);
 	print_name(report, event->unit ? event->unit : "", -UNIT_WIDTH);
 	separate(report);
-	print_name(report, event->name, was_counted(sum) ? -NAME_WIDTH : -UNCOUNTED_NAME_WIDTH);
+	print_event(report, event, was_counted(sum) ? -NAME_WIDTH : -UNCOUNTED_NAME_WIDTH);
 	(report->options->separator ? finish_fields : finish_columns)(report, sum, metric);
 }
 

@@ -1,0 +1,2 @@
+tests += ['decode', 'list', 'parse']
+helpers += files('machine.c')
