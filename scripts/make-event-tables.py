@@ -41,13 +41,18 @@ class PmuInfo(ctypes.Structure):
     )
 
 
-class EventInfo(ctypes.Structure):
+class Described(ctypes.Structure):
     _fields_ = (
         ("name", c_char_p),
         ("desc", c_char_p),
         ("equiv", c_char_p),
         ("size", c_size_t),
         ("code", c_uint64),
+    )
+
+
+class EventInfo(Described):
+    _fields_ = (
         ("pmu", c_int),
         ("dtype", c_int),
         ("idx", c_int),
@@ -56,13 +61,8 @@ class EventInfo(ctypes.Structure):
     )
 
 
-class AttrInfo(ctypes.Structure):
+class AttrInfo(Described):
     _fields_ = (
-        ("name", c_char_p),
-        ("desc", c_char_p),
-        ("equiv", c_char_p),
-        ("size", c_size_t),
-        ("code", c_uint64),
         ("type", c_int),
         ("rest", c_int * 7),
     )
@@ -123,6 +123,15 @@ class Libpfm:
             if found == 0 and attr.type == ATTR_UMASK and (not attr.equiv or b"=" in attr.equiv):
                 yield attr.name.decode()
 
+    def combining(self, event: str, codes: dict[str, str]) -> Iterator[str]:
+        """The masks that may be given with another, and then add their bits to its."""
+        bits = {mask: int(code, 16) for mask, code in codes.items() if "/" not in code}
+        for first, second in itertools.combinations(bits, 2):
+            union = bits[first] | bits[second]
+            adds = union not in (bits[first], bits[second])
+            if adds and self.code(f"{event}:{first}:{second}") == f"{union:x}":
+                yield from (first, second)
+
     def describe(self, model: str, event: EventInfo) -> str | None:
         name = event.name.decode()
         full = f"{model}::{name}"
@@ -130,10 +139,9 @@ class Libpfm:
         if not codes:
             code = self.code(full)
             return f"{name}={code}" if code else None
-        pairs = itertools.combinations((mask for mask in codes if "/" not in codes[mask]), 2)
-        combines = any(self.code(f"{full}:{first}:{second}") for first, second in pairs)
-        masks = " ".join(f":{mask}={code}" for mask, code in codes.items())
-        return f"{name}{'+' if combines else ''} {masks}"
+        joined = set(self.combining(full, codes))
+        words = (f":{mask}{'+' if mask in joined else ''}={code}" for mask, code in codes.items())
+        return " ".join((name, *words))
 
     def events(self, model: str, index: int) -> Iterator[str]:
         while index != -1:

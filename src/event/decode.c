@@ -141,7 +141,7 @@ struct masks {
 
 static bool same_event_code(const struct decoder *decoder, const struct model_event *event)
 {
-	return event->masks_combine && !event->has_config1 &&
+	return event->combines && !event->has_config1 &&
 	       !((event->config ^ (decoder->config & ~decoder->modifier_bits)) & ~X86_UNIT_MASK);
 }
 

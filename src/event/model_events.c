@@ -1,6 +1,5 @@
 #include "event/model_events.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/scan.h"
@@ -52,10 +51,10 @@ bool model_walk_next(struct model_walk *walk)
 		return false;
 	if (**at != ':') {
 		*event = (struct model_event){.name = scan_word(at)};
-		event->masks_combine = scan_char(at, '+');
 		scan_char(at, ' ');
 	}
 	event->mask = scan_word(at);
+	event->combines = scan_char(at, '+');
 	event->config1 = 0;
 	scan_char(at, '=');
 	scan_hex(at, &event->config);

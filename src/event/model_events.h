@@ -2,7 +2,7 @@
  * The events of each model, from libpfm4. They are text, which costs nothing until it is read:
  *
  *	NAME=CODE		an event without unit masks
- *	NAME :MASK=CODE ...	one with them; NAME+ if they may be combined
+ *	NAME :MASK=CODE ...	one with them; ":MASK+=CODE" if that one may join others
  *
  * A code is the hexadecimal `config`, followed by "/" and `config1` if it needs that.
  */
@@ -13,7 +13,7 @@
 struct model_event {
 	struct bytes name, mask; /* the mask has its colon, and may be empty */
 	u64 config, config1;
-	bool has_config1, masks_combine;
+	bool has_config1, combines;
 };
 
 /* Set `model`, and leave the rest zero. */

@@ -18,5 +18,5 @@ struct cpu_model {
 extern const struct cpu_model cpu_models[];
 
 /* From the CPU id as perf records it. Both give NULL for a processor that we do not know. */
-const struct cpu_model *cpu_model_of_id(const char *id);
+const struct cpu_model *cpu_model_of_id(const char *text);
 const struct cpu_model *cpu_model_named(const char *name);

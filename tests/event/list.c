@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "machine.h"
 
 TEST(kinds_and_patterns_choose_events)
@@ -46,6 +48,32 @@ TEST(a_core_2_name_and_its_code_turn_into_each_other)
 	assert_text(OUTPUT(ANYPERF("list", "--cpu", "core", "--encode",
 				   "RS_UOPS_DISPATCHED:u:i:e:c=3")),
 		    "0x3d500a0\n");
+}
+
+/* libpfm4 judges the decoder, on codes with several masks and with modifiers. */
+TEST(decoded_names_encode_to_their_code)
+{
+	static const char *const models[] = {"core", "nhm", "skl", "amd64_fam17h_zen2"};
+	struct random random = {1};
+	size_t judged = 0;
+
+	need_x86_libpfm();
+	for (int round = 0; round < 300; round++) {
+		const char *model = models[random_below(&random, COUNT_OF(models))];
+		u64 event = 0x80 + random_below(&random, 0x50), mask = random_below(&random, 8);
+		u64 counter_mask = random_below(&random, 3);
+		const char *code =
+			formatted("0x%" PRIx64, counter_mask << 24 | 0x510000 | mask << 8 | event);
+		struct run run = ANYPERF("list", "--cpu", model, "--decode", code);
+		const char *name = formatted("%.*s", (int)strcspn(run.out, "\n"), run.out);
+
+		if (run.status != 0 || strstr(name, "config1"))
+			continue;
+		assert_text(OUTPUT(ANYPERF("list", "--cpu", model, "--encode", name)),
+			    formatted("%s\n", code));
+		judged++;
+	}
+	assert_true(judged > 30);
 }
 
 static struct run encoded_on_core_2(const char *events)
