@@ -6,7 +6,8 @@ BENCH_FOLDER ?= build-bench
 DEMO = tests/fixtures/ppc64
 
 C_FILES = $(shell find include src tests -name '*.[ch]' | sort)
-SHELL_FILES = .ci/run $(wildcard scripts/* tests/fixtures/*.sh)
+PYTHON_FILES = $(wildcard scripts/*.py)
+SHELL_FILES = .ci/run $(filter-out $(PYTHON_FILES),$(wildcard scripts/* tests/fixtures/*.sh))
 
 # Each build has a folder of its own.
 OPTIONS_build =
@@ -41,6 +42,8 @@ sanitize: packages-test build-sanitize/build.ninja
 lint: packages-lint build-strict/build.ninja
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck $(SHELL_FILES)
+	@flake8 --max-line-length 100 $(PYTHON_FILES)
+	@mypy --strict --cache-dir /dev/null $(PYTHON_FILES)
 	ninja -C build-strict all meson-test-prereq
 	@scripts/tidy build-strict $(filter-out tests/fixtures/%,$(filter %.c,$(C_FILES)))
 

@@ -41,18 +41,18 @@ class PmuInfo(ctypes.Structure):
     )
 
 
-class Described(ctypes.Structure):
-    _fields_ = (
-        ("name", c_char_p),
-        ("desc", c_char_p),
-        ("equiv", c_char_p),
-        ("size", c_size_t),
-        ("code", c_uint64),
-    )
+DESCRIPTION = (
+    ("name", c_char_p),
+    ("desc", c_char_p),
+    ("equiv", c_char_p),
+    ("size", c_size_t),
+    ("code", c_uint64),
+)
 
 
-class EventInfo(Described):
+class EventInfo(ctypes.Structure):
     _fields_ = (
+        *DESCRIPTION,
         ("pmu", c_int),
         ("dtype", c_int),
         ("idx", c_int),
@@ -61,8 +61,9 @@ class EventInfo(Described):
     )
 
 
-class AttrInfo(Described):
+class AttrInfo(ctypes.Structure):
     _fields_ = (
+        *DESCRIPTION,
         ("type", c_int),
         ("rest", c_int * 7),
     )

@@ -11,6 +11,7 @@ sources += files(
   'nearest.c',
   'parse.c',
   'pfm.c',
+  'pfm_loaded.c',
   'pmu.c',
   'pseudo_file.c',
   'terms.c',

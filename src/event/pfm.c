@@ -1,33 +1,21 @@
 #include "event/pfm.h"
 
-#include <perfmon/pfmlib_perf_event.h>
 #include <pthread.h>
 
-#include "base/library.h"
 #include "base/put.h"
 #include "base/text.h"
-
-#define FUNCTIONS(F)                 \
-	F(pfm_initialize)            \
-	F(pfm_strerror)              \
-	F(pfm_get_os_event_encoding) \
-	F(pfm_get_pmu_info)          \
-	F(pfm_get_event_info)        \
-	F(pfm_get_event_attr_info)   \
-	F(pfm_get_event_next)
+#include "event/pfm_library.h"
 
 /* libpfm4 keeps its state in globals, so the whole process takes turns. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool started;
-static struct {
-	FUNCTIONS(LIBRARY_POINTER)
-} pfm;
+static struct libpfm pfm;
 
 static struct error *start(void)
 {
 	if (started)
 		return NULL;
-	TRY(library_load("libpfm.so.4", "libpfm4", LIBRARY_NAMES(FUNCTIONS), &pfm));
+	TRY(libpfm_open(&pfm));
 
 	int status = pfm.pfm_initialize();
 
