@@ -1,10 +1,12 @@
 sources += files(
   'binary_counts.c',
+  'call_tree.c',
   'endings.c',
   'field_filter.c',
   'field_values.c',
   'filter.c',
   'hits.c',
+  'order.c',
   'profile.c',
   'ranges.c',
   'session.c',

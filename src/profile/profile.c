@@ -3,6 +3,7 @@
 #include "base/pool.h"
 #include "profile/field_values.h"
 #include "profile/hits.h"
+#include "profile/order.h"
 
 enum { RECENT_ORIGINS = 64 };
 
@@ -21,6 +22,7 @@ struct counting {
 	struct profile_options options;
 	const struct session *session;
 	struct counter *counters;
+	struct text timed_samples;
 };
 
 /* All of a sample's tally but its stack and weight. */
@@ -145,8 +147,22 @@ static bool count_by_offset(struct counter *counter, const struct counting *coun
 				   visit->record.sample.period);
 }
 
+static bool count_with_time(struct counter *counter, const struct counting *counting,
+			    const struct visit *visit, struct text *samples)
+{
+	const struct record *record = &visit->record;
+	const struct timed_sample sample = {
+		record->time, record->sample.period,
+		tally_sample(counter, counting, visit, (struct weight){1, record->sample.period}),
+		record->cpu};
+
+	if (visit->state != VISIT_EXCLUDED)
+		text_add(samples, &sample, sizeof(sample));
+	return sample.tally;
+}
+
 static struct error *count_sample(void *context, size_t worker, const struct visit *visit,
-				  struct text *text UNUSED)
+				  struct text *text)
 {
 	const struct counting *counting = context;
 	struct counter *counter = &counting->counters[worker];
@@ -156,7 +172,9 @@ static struct error *count_sample(void *context, size_t worker, const struct vis
 		TRY_ALLOC(counter->fields = field_reader_read(
 				  &counter->field_reader, &counter->tallies.arena,
 				  counting->session->names, &counting->options, visit));
-	if (visit->state != VISIT_UNNAMED)
+	if (counting->options.timed)
+		TRY_ALLOC(count_with_time(counter, counting, visit, text));
+	else if (visit->state != VISIT_UNNAMED)
 		TRY_ALLOC(tally_sample(counter, counting, visit, weight));
 	else
 		TRY_ALLOC(count_by_offset(counter, counting, visit));
@@ -174,16 +192,19 @@ static struct error *count_all(struct session *session, struct counting *countin
 {
 	unsigned jobs = session->options.jobs;
 
-	TRY(session_walk(session, &(struct walk){
-					  .kinds = BIT(RECORD_SAMPLE),
-					  .names = NAMES_LATER,
-					  .lines = counting->options.by_line,
-					  .stacks = counting->options.stacks,
-					  .max_stack = counting->options.max_stack,
-					  .with_excluded = true,
-					  .visit = count_sample,
-					  .context = counting,
-				  }));
+	TRY(session_walk(
+		session,
+		&(struct walk){
+			.kinds = BIT(RECORD_SAMPLE),
+			.names = counting->options.timed ? NAMES_UNCOUNTED : NAMES_LATER,
+			.lines = counting->options.by_line,
+			.stacks = counting->options.stacks,
+			.max_stack = counting->options.max_stack,
+			.with_excluded = true,
+			.visit = count_sample,
+			.context = counting,
+			.gathered = counting->options.timed ? &counting->timed_samples : NULL,
+		}));
 	pool_run(jobs, jobs, name_hits, counting);
 	for (size_t i = 0; i < jobs; i++) {
 		struct counter *counter = &counting->counters[i];
@@ -228,6 +249,21 @@ static struct error *gather(struct profile *profile, struct session *session,
 	return NULL;
 }
 
+/* Each worker's samples point to its own tallies, of which only one of each kind is kept. */
+static void keep_samples(struct profile *profile, struct counting *counting)
+{
+	struct text *gathered = &counting->timed_samples;
+
+	for (size_t i = 1; i < counting->session->options.jobs; i++)
+		tallies_copy_indexes(&counting->counters[i].tallies,
+				     &counting->counters[0].tallies);
+	profile->samples.items = (void *)gathered->data;
+	profile->samples.count = gathered->length / sizeof(struct timed_sample);
+	*gathered = (struct text){0};
+	VECTOR_EACH(&profile->samples, sample)
+		sample->tally = profile->tallies.items[sample->tally->index];
+}
+
 struct error *profile_build(struct session *session, const struct profile_options *options,
 			    struct profile **result)
 {
@@ -247,6 +283,11 @@ struct error *profile_build(struct session *session, const struct profile_option
 
 	if (!error)
 		error = gather(profile, session, &counting.counters[0].tallies.table, &totals);
+	if (!error && (options->ordered || options->timed))
+		profile_put_in_order(profile);
+	if (!error && options->timed)
+		keep_samples(profile, &counting);
+	text_free(&counting.timed_samples);
 	for (size_t i = 0; i < jobs; i++) {
 		profile->arenas.items[profile->arenas.count++] = counting.counters[i].tallies.arena;
 		tallies_finish(&counting.counters[i].tallies);
@@ -271,6 +312,7 @@ void profile_destroy(struct profile *profile)
 		arena_free(arena);
 	VECTOR_FREE(&profile->arenas);
 	VECTOR_FREE(&profile->tallies);
+	VECTOR_FREE(&profile->samples);
 	VECTOR_FREE(&profile->events);
 	free(profile);
 }

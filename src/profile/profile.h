@@ -16,6 +16,8 @@ struct profile_options {
 	const char *fields[MAX_FIELDS]; /* of tracepoints: see event_field() */
 	size_t field_count;
 	unsigned max_stack; /* 0: no limit */
+	bool ordered; /* by event, thread and stack from its root, whatever the number of jobs */
+	bool timed;   /* ordered, and with each single sample */
 };
 
 struct weight {
@@ -40,6 +42,7 @@ struct tally {
 	s32 pid, tid, cpu;		  /* -1 unless told apart and recorded */
 	u32 depth;			  /* at least 1 */
 	u32 inlined; /* how many frames come before the function that has the symbol */
+	u32 index;   /* in an ordered profile */
 	struct weight weight;
 	const struct function *stack[]; /* from the sampled address outwards */
 };
@@ -51,9 +54,17 @@ struct event_total {
 	struct weight all;
 };
 
+struct timed_sample {
+	u64 time; /* 0 if not recorded */
+	u64 period;
+	const struct tally *tally;
+	s32 cpu; /* -1 if not recorded */
+};
+
 struct profile {
-	VECTOR(struct tally *) tallies;	   /* in no particular order */
-	VECTOR(struct event_total) events; /* all of them, by source and then as recorded */
+	VECTOR(struct tally *) tallies;
+	VECTOR(struct timed_sample) samples; /* of a timed profile, in time order */
+	VECTOR(struct event_total) events;   /* all of them, by source and then as recorded */
 	VECTOR(struct arena) arenas;
 };
 

@@ -59,6 +59,17 @@ bool tallies_merge(struct tallies *into, const struct tallies *from)
 	return true;
 }
 
+void tallies_copy_indexes(struct tallies *into, const struct tallies *all)
+{
+	struct tally *tally;
+
+	TABLE_EACH(&into->table, tally) {
+		const struct tally *kept = table_find(&all->table, tally_hash(tally), alike, tally);
+
+		tally->index = kept->index;
+	}
+}
+
 void tallies_finish(struct tallies *tallies)
 {
 	table_free(&tallies->table);

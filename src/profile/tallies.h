@@ -37,5 +37,7 @@ struct tally *tallies_add(struct tallies *tallies, const struct tally *key);
 
 /* The tallies of `from` stay in its arena. */
 MUST_CHECK bool tallies_merge(struct tallies *into, const struct tallies *from);
+/* Gives each tally of `into` the index of the one that is like it in `all`. */
+void tallies_copy_indexes(struct tallies *into, const struct tallies *all);
 /* Frees all but the arena. */
 void tallies_finish(struct tallies *tallies);

@@ -236,9 +236,15 @@ static struct error *work_on_batch(void *context, size_t slot_index, size_t work
 static struct error *deliver_text(void *context, size_t slot)
 {
 	struct walker *walker = context;
-	struct output *output = walker->walk.output;
+	const struct walk *walk = &walker->walk;
+	struct text *text = &walker->slots[slot].text;
 
-	return output ? output_write(output, &walker->slots[slot].text) : NULL;
+	if (walk->gathered && text->length) {
+		text_add(walk->gathered, text->data, text->length);
+		text->length = 0;
+	}
+	TRY_ALLOC(!text->failed && !(walk->gathered && walk->gathered->failed));
+	return walk->output ? output_write(walk->output, text) : NULL;
 }
 
 static void prefetch_names(void *context)
@@ -296,13 +302,14 @@ struct error *session_walk(struct session *session, const struct walk *walk)
 	struct walker walker = {
 		.session = session,
 		.walk = *walk,
-		.always_names = walk->names == NAMES_NOW || walk->lines ||
+		.always_names = walk->names >= NAMES_UNCOUNTED || walk->lines ||
 				(session->filter && filter_needs_names(session->filter)),
 		.slots = calloc(slot_count, sizeof(struct slot)),
 		.workers = calloc(session->options.jobs, sizeof(struct worker *)),
 	};
-	struct stream_options options = {session->recordings, session->source_count, walk->kinds,
-					 walk->output,	      apply_change,	     &walker};
+	struct stream_options options = {session->recordings, session->source_count,
+					 walk->kinds,	      walk->output || walk->gathered,
+					 apply_change,	      &walker};
 	struct error *error = walker.slots && walker.workers
 				      ? stream_create(&options, &walker.stream)
 				      : error_no_memory();

@@ -10,7 +10,8 @@
 enum naming {
 	NAMES_NEVER, /* all functions may be unnamed */
 	NAMES_LATER, /* where it can, it leaves the sampled offset for the visitor to name */
-	NAMES_NOW,   /* it also counts what stays unnamed */
+	NAMES_UNCOUNTED,
+	NAMES_NOW, /* it also counts what stays unnamed */
 };
 
 struct walk {
@@ -28,6 +29,7 @@ struct walk {
 			       struct text *text);
 	void *context;
 	struct output *output;
+	struct text *gathered; /* in place of an output: all the text, in time order */
 };
 
 MUST_CHECK struct error *session_walk(struct session *session, const struct walk *walk);

@@ -1,0 +1,9 @@
+/* An order of functions and tallies that depends on nothing but what they say. */
+#pragma once
+
+#include "profile/profile.h"
+
+/* 0 for functions that views treat as one, such as the same one in two recordings. */
+int function_compare(const struct function *a, const struct function *b);
+/* Sorts the tallies, and numbers them. */
+void profile_put_in_order(struct profile *profile);
