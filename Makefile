@@ -15,11 +15,31 @@ OPTIONS_build-strict = -Dtests=enabled -Db_lto=false -Dwerror=true
 OPTIONS_build-sanitize = -Dtests=enabled -Db_lto=false -Ddebug=true -Doptimization=1 \
 	-Db_sanitize=address,undefined -Dc_args=-fno-sanitize-recover=all
 
-.PHONY: all demo test sanitize lint format conform bench install clean
+# The recorder alone needs only a compiler and libc, and so does without meson.
+# ZSTD=1 and PFM=1 add those libraries.
+RECORDER_CC = $(if $(CROSS_COMPILE),$(CROSS_COMPILE)gcc,$(CC))
+RECORDER_LEFT_OUT = src/base/library.c src/base/pipeline.c src/base/pool.c \
+	src/record/compressor$(if $(ZSTD),_absent).c src/event/pfm$(if $(PFM),_absent).c
+RECORDER_SOURCES = $(filter-out $(RECORDER_LEFT_OUT), \
+		$(wildcard $(patsubst %,src/%/*.c,base arch event record))) \
+	$(patsubst %,src/format/%.c,build_id jitdump symbol_lines perf/writer \
+		packed/checksum_plain packed/manifest packed/packer packed/zip_write) \
+	$(patsubst %,src/cli/%.c,commands/record common console options pager record_main run \
+		signals usage)
+RECORDER ?= anyperf-record
+VERSION = $(shell sed -n "s/^  version: '\(.*\)',/\1/p" meson.build)
+
+.PHONY: anyperf-record all demo test sanitize lint format conform bench install clean
 .NOTPARALLEL:
 
 all: build/build.ninja
 	@ninja -C build anyperf
+
+anyperf-record:
+	$(RECORDER_CC) -std=gnu11 -O2 -ffunction-sections -fdata-sections -Iinclude -Isrc \
+		-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DANYPERF_VERSION='"$(VERSION)"' $(CFLAGS) \
+		-static -s -Wl,--gc-sections $(LDFLAGS) -o $(RECORDER) $(RECORDER_SOURCES) \
+		$(if $(ZSTD),-lzstd) $(if $(PFM),-lpfm)
 
 %/build.ninja:
 	meson setup $* $(OPTIONS_$*) || { echo "scripts/install-packages installs what is missing"; false; }
@@ -67,4 +87,4 @@ install: all
 	meson install -C build
 
 clean:
-	rm -rf build build-strict build-sanitize build-corpus
+	rm -rf anyperf-record build build-strict build-sanitize build-corpus

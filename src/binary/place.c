@@ -64,17 +64,6 @@ static struct error *place_in_kernel(struct binaries *binaries, enum cpu_mode mo
 	return NULL;
 }
 
-static bool is_anonymous(struct bytes path)
-{
-	static const char *const prefixes[] = {"//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
-					       "[heap]", "[stack",    "[anon:"};
-
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (bytes_start_with(path, prefixes[i]))
-			return true;
-	return !path.size;
-}
-
 static struct file_id file_id_of(const struct mmap_record *mmap)
 {
 	if (!mmap->extended || mmap->build_id.size)
@@ -100,7 +89,7 @@ static struct error *place_in_process(struct binaries *binaries, const struct re
 		identity.start = record->time;
 		identity.length = (u32)mmap->pid;
 		result->bias = BIT(63) - mmap->start; /* the mapping itself holds no code */
-	} else if (is_anonymous(path) && mmap->executable) {
+	} else if (path_is_anonymous(path) && mmap->executable) {
 		identity.kind = BINARY_JIT;
 		snprintf(jit_map, sizeof(jit_map), JIT_MAP_PREFIX "%d.map", mmap->pid);
 		path = bytes_of(jit_map);
@@ -109,7 +98,7 @@ static struct error *place_in_process(struct binaries *binaries, const struct re
 		identity.build_id = build_id_from(build_id_bytes(&mmap->build_id));
 		identity.in_32_bit_process = mmap->start <= UINT32_MAX;
 		result->bias = -mmap->start; /* old kernels record an address as its offset */
-	} else if (is_anonymous(path) || path.data[0] == '[') {
+	} else if (path_is_anonymous(path) || path.data[0] == '[') {
 		identity.kind = BINARY_ANONYMOUS;
 	} else {
 		identity.kind = BINARY_FILE;

@@ -7,9 +7,6 @@
 #include "binary/verdict.h"
 #include "record/this_machine.h"
 
-#define KERNEL_NAME "[kernel.kallsyms]"
-#define JIT_MAP_PREFIX "/tmp/perf-"
-
 struct binary_store {
 	struct search_options options;
 	struct names *names;

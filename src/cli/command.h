@@ -23,12 +23,15 @@ struct command {
 
 #define OPTION_GROUPS(...) ((const struct option_group *const[]){__VA_ARGS__, NULL})
 
-extern const struct command report_command, script_command, info_command, evlist_command,
-	buildid_list_command, list_command, stat_command, stat_report_command, pack_command,
-	unpack_command, doctor_command, convert_command, ls_command, help_command, version_command;
+extern const struct command record_command, report_command, script_command, info_command,
+	evlist_command, buildid_list_command, list_command, stat_command, stat_report_command,
+	pack_command, unpack_command, doctor_command, convert_command, ls_command, help_command,
+	version_command;
 
 /* In the order of the help, and ended by NULL. */
 extern const struct command *const commands[];
+/* Those whose first example the overview shows. */
+extern const struct command *const featured_commands[];
 
 /* `verb` is the word after the name, or NULL. */
 MUST_CHECK struct error *command_find(const char *name, const char *verb,

@@ -25,7 +25,7 @@ static struct error *dispatch(int count, char **words, struct console *console)
 	for (; count > 0 && strcmp(words[0], "--no-pager") == 0; count--, words++)
 		console->no_pager = true;
 	if (count <= 0) {
-		usage_overview(&console->output.text);
+		usage_overview(&console->output.text, commands, featured_commands);
 		return error_new(ERROR_USAGE, "no command was given");
 	}
 	TRY(command_find(command_name(words[0]), words[1], &command));

@@ -8,6 +8,7 @@ cli_sources = files(
   'commands/list.c',
   'commands/ls.c',
   'commands/pack.c',
+  'commands/record.c',
   'commands/report.c',
   'commands/script.c',
   'commands/stat.c',

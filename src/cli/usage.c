@@ -32,11 +32,12 @@ static void put_example(struct text *text, const struct command *command,
 	text_printf(text, "%s%s\n", example->arguments[0] ? " " : "", example->arguments);
 }
 
-void usage_overview(struct text *text)
+void usage_overview(struct text *text, const struct command *const *all,
+		    const struct command *const *featured)
 {
 	text_put(text, "Usage: anyperf COMMAND [OPTION]... [FILE]...\n\n"
 		       "Reads Linux perf recordings from any machine.\n\nCommands:\n");
-	for (const struct command *const *command = commands; *command; command++) {
+	for (const struct command *const *command = all; *command; command++) {
 		size_t start = text->length;
 
 		text_put(text, "  ");
@@ -45,9 +46,8 @@ void usage_overview(struct text *text)
 		text_char(text, '\n');
 	}
 	text_put(text, "\nExamples:\n");
-	put_example(text, &report_command, report_command.examples);
-	put_example(text, &script_command, script_command.examples);
-	put_example(text, &help_command, help_command.examples);
+	for (; *featured; featured++)
+		put_example(text, *featured, (*featured)->examples);
 	text_put(text,
 		 "\nExit status: 0 done, 1 failed, 2 wrong usage, 3 done on damaged input.\n");
 }

@@ -218,3 +218,12 @@ void event_choices_free(struct event_choices *choices)
 	arena_free(&choices->arena);
 	choices->last_added = 0;
 }
+
+struct error *event_choices_from_words(struct event_choices *choices, const char *const *words,
+				       size_t count)
+{
+	for (size_t i = 0; i < count; i += 2)
+		TRY(strcmp(words[i], "filter") == 0 ? event_choices_filter(choices, words[i + 1])
+						    : event_choices_parse(choices, words[i + 1]));
+	return NULL;
+}

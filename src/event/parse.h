@@ -37,6 +37,9 @@ struct event_choices {
 MUST_CHECK struct error *event_choices_parse(struct event_choices *choices, const char *text);
 /* --filter, which applies to the events of the -e before it. */
 MUST_CHECK struct error *event_choices_filter(struct event_choices *choices, const char *filter);
+/* Both of these for each pair of `words`: "event" or "filter", and its text. */
+MUST_CHECK struct error *event_choices_from_words(struct event_choices *choices,
+						  const char *const *words, size_t count);
 void event_choices_free(struct event_choices *choices);
 
 /* Where tracefs is mounted; NULL if nowhere. */

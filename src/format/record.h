@@ -6,6 +6,22 @@
 struct event;
 
 /* The values are those of a perf record's header. */
+/* The paths that stand for the kernel, and for a process's generated code. */
+#define KERNEL_NAME "[kernel.kallsyms]"
+#define JIT_MAP_PREFIX "/tmp/perf-"
+
+/* Whether a mapping's path stands for memory without a file. */
+static inline bool path_is_anonymous(struct bytes path)
+{
+	static const char *const prefixes[] = {"//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
+					       "[heap]", "[stack",    "[anon:"};
+
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (bytes_start_with(path, prefixes[i]))
+			return true;
+	return !path.size;
+}
+
 enum cpu_mode {
 	MODE_UNKNOWN,
 	MODE_KERNEL,

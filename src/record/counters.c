@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -23,6 +22,7 @@ static const struct nicety {
 	{.flags = BIT(ATTR_BUILD_ID)},			    /* 5.12 */
 	{.flags = BIT(ATTR_KSYMBOL) | BIT(ATTR_BPF_EVENT)}, /* 5.1 */
 	{.flags = BIT(ATTR_EXCLUDE_GUEST)},		    /* which many PMUs lack */
+	{.flags = BIT(ATTR_USE_CLOCKID)},		    /* 4.1 */
 	{.flags = BIT(ATTR_MMAP2) | BIT(ATTR_COMM_EXEC)},   /* 3.16 */
 };
 
@@ -123,16 +123,6 @@ static int attempt(const struct opening *opening, struct counted_event *event)
 	return event->counters.count || !opening->cpus.count ? 0 : ESRCH;
 }
 
-static bool allow_more_descriptors(void)
-{
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit) || limit.rlim_cur == limit.rlim_max)
-		return false;
-	limit.rlim_cur = limit.rlim_max;
-	return !setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 static bool drop_nicety(struct attr *attr)
 {
 	for (const struct nicety *each = niceties; each < niceties + COUNT_OF(niceties); each++) {
@@ -156,7 +146,7 @@ static int attempt_forms(const struct opening *opening, struct counted_event *ev
 			event->attr.precise_ip = MOST_PRECISE;
 		for (;;) {
 			reason = attempt(opening, event);
-			if (reason == EMFILE && allow_more_descriptors())
+			if (reason == EMFILE && allow_all_descriptors())
 				continue;
 			if (!reason || !event->choice->most_precise || !event->attr.precise_ip)
 				break;

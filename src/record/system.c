@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -89,6 +90,16 @@ struct bytes system_value(struct text *content, const char *key)
 		return (struct bytes){(const u8 *)start, start < end ? (size_t)(end - start) : 0};
 	}
 	return (struct bytes){0};
+}
+
+bool allow_all_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) || limit.rlim_cur == limit.rlim_max)
+		return false;
+	limit.rlim_cur = limit.rlim_max;
+	return !setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 bool numbers_parse(struct numbers *numbers, const char *list)

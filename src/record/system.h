@@ -16,6 +16,8 @@ const char *system_line(struct text *content, const char *format, ...) PRINTF_LI
 long kernel_setting(const char *name, long fallback);
 /* In lines of the form "KEY : VALUE", the first value of `key`; no data if there is none. */
 struct bytes system_value(struct text *content, const char *key);
+/* Raises the limit on open files as far as it goes. False if it was there already. */
+bool allow_all_descriptors(void);
 
 /* Adds the numbers of a list such as "0-3,8", each once. False if it is not such a list. */
 MUST_CHECK bool numbers_parse(struct numbers *numbers, const char *list);

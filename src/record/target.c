@@ -1,8 +1,8 @@
 #include "record/target.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -36,19 +36,18 @@ static struct error *check_online(const struct numbers *chosen, const struct num
 static struct error *choose_cpus(struct target *target, const char *list)
 {
 	struct text content = {0};
-	struct numbers online = {0};
 	struct error *error = NULL;
 	const char *path = "/sys/devices/system/cpu/online";
 	const char *online_list = system_line(&content, "%s", path);
 
 	target->cpus_chosen = list;
-	if (!online_list || !numbers_parse(list ? &online : &target->cpus, online_list))
+	if (!online_list || !numbers_parse(&target->online, online_list))
 		error = error_from_errno("cannot read %s", path);
-	else if (list && !numbers_parse(&target->cpus, list))
-		error = error_new(ERROR_USAGE, "-C takes processors such as 0,2-3, not '%s'", list);
-	else if (list)
-		error = check_online(&target->cpus, &online, online_list);
-	VECTOR_FREE(&online);
+	else if (!numbers_parse(&target->cpus, list ?: online_list))
+		error = error_new(ERROR_USAGE, "-C takes processors such as 0,2-3, not '%s'",
+				  list ?: online_list);
+	else
+		error = check_online(&target->cpus, &target->online, online_list);
 	text_free(&content);
 	return error;
 }
@@ -149,7 +148,7 @@ static struct error *catch_signals(struct target *target)
 }
 
 static _Noreturn void become_command(const struct target *target,
-				     const struct target_request *request, int gate)
+				     const struct target_request *request, int gate, int report)
 {
 	char go;
 
@@ -161,26 +160,32 @@ static _Noreturn void become_command(const struct target *target,
 
 		int reason = errno;
 
-		send(gate, &reason, sizeof(reason), MSG_NOSIGNAL);
+		(void)!write(report, &reason, sizeof(reason));
 	}
 	_exit(STATUS_NOT_FOUND);
 }
 
 static struct error *hold_command(struct target *target, const struct target_request *request)
 {
-	int ends[2];
+	int gate[2], report[2];
 
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+	if (pipe2(gate, O_CLOEXEC))
 		return error_from_errno("cannot start %s", target->program);
+	target->gate = gate[1];
+	if (pipe2(report, O_CLOEXEC)) {
+		close(gate[0]);
+		return error_from_errno("cannot start %s", target->program);
+	}
+	target->report = report[0];
 
 	pid_t child = fork();
 
 	if (!child) {
-		close(ends[0]);
-		become_command(target, request, ends[1]);
+		close(gate[1]);
+		become_command(target, request, gate[0], report[1]);
 	}
-	close(ends[1]);
-	target->gate = ends[0];
+	close(gate[0]);
+	close(report[1]);
 	if (child < 0)
 		return error_from_errno("cannot start %s", target->program);
 	target->child = child;
@@ -213,6 +218,7 @@ struct error *target_open(struct target *target, const struct target_request *re
 	*target = (struct target){
 		.program = request->command ? request->command[0] : NULL,
 		.gate = -1,
+		.report = -1,
 		.signals = -1,
 	};
 	sigprocmask(SIG_BLOCK, NULL, &target->before);
@@ -228,7 +234,9 @@ static void close_gate(struct target *target)
 {
 	if (target->gate >= 0)
 		close(target->gate);
-	target->gate = -1;
+	if (target->report >= 0)
+		close(target->report);
+	target->gate = target->report = -1;
 }
 
 struct error *target_start(struct target *target)
@@ -239,8 +247,8 @@ struct error *target_start(struct target *target)
 		return NULL;
 
 	/* A successful exec closes the other end. */
-	bool failed = send(target->gate, "", 1, MSG_NOSIGNAL) == 1 &&
-		      read(target->gate, &reason, sizeof(reason)) == sizeof(reason);
+	bool failed = write(target->gate, "", 1) == 1 &&
+		      read(target->report, &reason, sizeof(reason)) == sizeof(reason);
 
 	close_gate(target);
 	if (!failed)
@@ -318,5 +326,6 @@ int target_close(struct target *target)
 	target->signals = -1;
 	VECTOR_FREE(&target->threads);
 	VECTOR_FREE(&target->cpus);
+	VECTOR_FREE(&target->online);
 	return target->status;
 }

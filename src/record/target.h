@@ -31,11 +31,13 @@ struct target {
 	enum target_kind kind;
 	VECTOR(struct target_thread) threads; /* for TARGET_CPUS, one with the numbers -1 */
 	struct numbers cpus;		      /* those of -C, or else all that are online */
+	struct numbers online;
 	bool cpus_chosen;
 
 	const char *program;
 	pid_t child;	 /* until it has been waited for */
-	int gate;	 /* holds the child before exec, and brings back exec's errno */
+	int gate;	 /* a byte written here lets the child go on to exec */
+	int report;	 /* brings back exec's errno */
 	int signals;	 /* becomes readable when target_wait() has something to look at */
 	sigset_t before; /* the signal mask */
 	int interrupted; /* the signal that ended the measurement, or 0 */

@@ -10,7 +10,7 @@ static struct error *run(void *context, struct console *console)
 				 &command));
 		usage_of_command(&console->output.text, command);
 	} else {
-		usage_overview(&console->output.text);
+		usage_overview(&console->output.text, commands, featured_commands);
 	}
 	return console_begin_output(console);
 }

@@ -84,15 +84,6 @@ static struct error *count(const struct arguments *arguments, struct event_choic
 	return new_file_finish(&file, count_into(file.fd, arguments, events, console));
 }
 
-static struct error *parse_events(const struct strings *words, struct event_choices *events)
-{
-	for (size_t i = 0; i < words->count; i += 2)
-		TRY(strcmp(words->items[i], "filter") == 0
-			    ? event_choices_filter(events, words->items[i + 1])
-			    : event_choices_parse(events, words->items[i + 1]));
-	return NULL;
-}
-
 static struct error *run(void *context, struct console *console)
 {
 	struct arguments *arguments = context;
@@ -104,7 +95,8 @@ static struct error *run(void *context, struct console *console)
 		style->separator = "\t";
 	TRY(check(&arguments->stat));
 
-	struct error *error = parse_events(&arguments->events, &events);
+	struct error *error =
+		event_choices_from_words(&events, arguments->events.items, arguments->events.count);
 
 	if (!error)
 		error = count(arguments, &events, console);

@@ -2,8 +2,6 @@
 
 #include "format/stream.h"
 
-#define KERNEL_NAME "[kernel.kallsyms]"
-
 struct file_key {
 	struct bytes path;
 	const struct build_id *build_id;

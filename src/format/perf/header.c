@@ -4,11 +4,11 @@
 
 enum {
 	MAGIC_SIZE = 8,
-	PIPE_HEADER_SIZE = 16,
 	FEATURELESS_HEADER_SIZE = 72, /* before Linux 2.6.33 */
 	SMALLEST_ATTR = 64,
 	LARGEST_ATTR = 4096,
 	EVENT_TYPE_SIZE = 72,
+	LARGEST_GAP = 64 << 20,
 };
 
 struct section {
@@ -213,6 +213,35 @@ static struct error *read_features(struct perf_reader *reader, const struct head
 	return NULL;
 }
 
+/* Takes the sections that are lost from the copies between the attributes and the records. */
+static struct error *read_early_features(struct perf_reader *reader, const struct header *header)
+{
+	struct recording *recording = reader->base.recording;
+	u64 start = header->attrs.offset + header->attrs.size;
+	struct section gap = {start, header->data.offset - start};
+	struct bytes bytes;
+
+	if (header->data.offset <= start || gap.size > LARGEST_GAP || !in_file(reader, gap))
+		return NULL;
+	TRY(load(reader, gap, &bytes));
+
+	struct cursor cursor = cursor_over(bytes, recording->big_endian);
+
+	if (!bytes_equal(cursor_bytes(&cursor, strlen(EARLY_FEATURES_TAG)),
+			 bytes_of(EARLY_FEATURES_TAG)))
+		return NULL;
+	while (cursor_left(&cursor)) {
+		u64 feature = cursor_u64(&cursor);
+		struct bytes section = cursor_bytes(&cursor, cursor_u64(&cursor));
+
+		if (!cursor.overrun && feature < FEATURE_LIMIT &&
+		    !recording->features[feature].data)
+			recording->features[feature] = section;
+		cursor_skip(&cursor, -section.size % 8);
+	}
+	return NULL;
+}
+
 static struct error *read_sections(struct perf_reader *reader, u64 header_size)
 {
 	struct recording *recording = reader->base.recording;
@@ -236,6 +265,8 @@ static struct error *read_sections(struct perf_reader *reader, u64 header_size)
 	bool unfinished = !header.data.size && !found;
 	const char *how = NULL;
 
+	if (unfinished || found < announced)
+		TRY(read_early_features(reader, &header));
 	if (unfinished)
 		how = "the recorder did not finish: the file ends";
 	else if (!in_file(reader, header.data))

@@ -85,13 +85,20 @@ enum { UPDATE_UNIT, UPDATE_SCALE, UPDATE_NAME, UPDATE_CPUS };
 enum { CPU_MAP_LIST, CPU_MAP_MASK, CPU_MAP_RANGE };
 
 /* The file around the records. */
-enum { FILE_HEADER_SIZE = 104, SECTION_SIZE = 16, FEATURE_LIMIT = 256 };
+#define PERF_MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2" if little-endian */
+enum { PIPE_HEADER_SIZE = 16, FILE_HEADER_SIZE = 104, SECTION_SIZE = 16, FEATURE_LIMIT = 256 };
 
 /*
  * Follows the file's header if the recording machine's byte order, which its stack copies and
  * binaries keep, is not the file's. perf steps over it.
  */
 #define FOREIGN_MEMORY_TAG "anyperf: swapped"
+
+/*
+ * Follows the attributes if the recorder has left a first copy of the feature sections there, for
+ * the case that it never finishes. Each is its number and size, in 64 bits, and its content.
+ */
+#define EARLY_FEATURES_TAG "anyperf: started"
 
 /* The name without "PERF_RECORD_", such as "MMAP2"; NULL for a type that perf does not have. */
 const char *perf_record_name(u32 type);

@@ -4,8 +4,6 @@
 
 #include "base/put.h"
 
-#define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2" if little-endian */
-
 enum { STRING_ALIGNMENT = 64 };
 
 static void put_word(struct perf_writer *writer, u64 value)
@@ -50,7 +48,7 @@ static void put_feature_bitmap(struct perf_writer *writer, const struct bytes *f
 static struct error *write_header(struct perf_writer *writer, const struct bytes *features)
 {
 	TRY(seek(writer, SEEK_SET, NULL));
-	put_word(writer, MAGIC);
+	put_word(writer, PERF_MAGIC);
 	put_word(writer, FILE_HEADER_SIZE);
 	put_word(writer, writer->attr_entry_size);
 	put_section(writer, writer->attrs);
@@ -100,6 +98,21 @@ struct error *perf_writer_begin(struct perf_writer *writer, struct written_event
 	place_events(writer, events, text->length);
 	put_events(writer, events, text->length);
 	return output_flush(&writer->output);
+}
+
+void perf_writer_put_early_features(struct perf_writer *writer,
+				    const struct bytes features[FEATURE_LIMIT])
+{
+	struct text *text = &writer->output.text;
+
+	text_put(text, EARLY_FEATURES_TAG);
+	for (unsigned i = 0; i < FEATURE_LIMIT; i++) {
+		if (!features[i].data)
+			continue;
+		put_section(writer, (struct file_section){i, features[i].size});
+		text_add(text, features[i].data, features[i].size);
+		text_repeat(text, 0, -features[i].size % 8);
+	}
 }
 
 struct error *perf_writer_begin_data(struct perf_writer *writer)

@@ -37,6 +37,9 @@ struct perf_writer {
 
 MUST_CHECK struct error *perf_writer_begin(struct perf_writer *writer,
 					   struct written_events events);
+/* Fills the gap; see EARLY_FEATURES_TAG. */
+void perf_writer_put_early_features(struct perf_writer *writer,
+				    const struct bytes features[FEATURE_LIMIT]);
 /* From here on the file reads as an unfinished recording: its header says "no data yet". */
 MUST_CHECK struct error *perf_writer_begin_data(struct perf_writer *writer);
 /*

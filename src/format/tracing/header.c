@@ -3,18 +3,16 @@
 #include "base/scan.h"
 #include "format/reader.h"
 
-#define MAGIC "\x17\x08\x44tracing"
-
 enum { TIME_STAMP_SIZE = 8 };
 
 bool tracing_recognise(struct bytes start)
 {
-	return bytes_start_with(start, MAGIC);
+	return bytes_start_with(start, TRACING_MAGIC);
 }
 
 struct error *tracing_read_start(struct tracing_header *header, struct cursor *cursor)
 {
-	if (!tracing_recognise(cursor_bytes(cursor, strlen(MAGIC))))
+	if (!tracing_recognise(cursor_bytes(cursor, strlen(TRACING_MAGIC))))
 		return error_new(ERROR_DAMAGED, "the tracing header lacks its magic");
 	header->version = cursor_string(cursor);
 

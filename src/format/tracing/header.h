@@ -6,6 +6,8 @@
 
 #include "format/recording.h"
 
+#define TRACING_MAGIC "\x17\x08\x44tracing"
+
 enum tracing_part {
 	TRACING_PAGE_LAYOUT,
 	TRACING_FTRACE_FORMATS,

@@ -1,0 +1,173 @@
+/* Records only commands that the tests start, and only in user space, which needs no privilege. */
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/run.h"
+
+#define RECORD "$ANYPERF record -e cpu-clock:u -c 1000000 "
+
+/* It spends its argument's milliseconds of processor time in WORK, which `outer` calls. */
+static const char spinner[] =
+	"#include <stdlib.h>\n#include <time.h>\n"
+	"volatile long sink;\n"
+	"__attribute__((noinline)) void WORK(void) { for (int i = 0; i < 500000; i++) sink++; }\n"
+	"__attribute__((noinline)) void outer(void) { WORK(); sink++; }\n"
+	"int main(int count, char **words) {\n"
+	"	while (clock() < atol(words[1]) * (CLOCKS_PER_SEC / 1000)) outer();\n"
+	"	return 0;\n}\n";
+
+static void prepare(void)
+{
+	struct run probe = shell(RECORD "-o /dev/null true");
+
+	if (strstr(probe.err, "cannot open cpu-clock"))
+		test_skip("this machine does not allow perf_event_open");
+	assert_status(probe, 0);
+	compile_c("app", spinner, "-O1 -fomit-frame-pointer -DWORK=first_work");
+}
+
+static size_t samples_in(const char *symbol, int status)
+{
+	struct run run = ANYPERF("script", "-F", "ip,sym");
+
+	assert_status(run, status);
+	return count_occurrences(run.out, symbol);
+}
+
+TEST(the_file_has_whole_named_stacks_without_the_program)
+{
+	prepare();
+	OUTPUT(shell(RECORD "--call-graph dwarf ./app 100 && rm app"));
+	assert_contains(squeezed(OUTPUT(ANYPERF("script", "-F", "ip,sym"))), " _start\n");
+	assert_in_range(samples_in("first_work", 0), 20, 200);
+	assert_true(samples_in("outer", 0) >= samples_in("first_work", 0));
+}
+
+TEST(programs_that_replace_each_other_keep_their_own_names)
+{
+	static const char *const links[] = {"-Wl,--build-id", "-Wl,--build-id=none"};
+
+	prepare();
+	for (size_t i = 0; i < COUNT_OF(links); i++) {
+		compile_c("app", spinner, formatted("-O1 -DWORK=first_work %s", links[i]));
+		compile_c("next", spinner, formatted("-O1 -DWORK=second_work %s", links[i]));
+		OUTPUT(shell(RECORD "sh -c './app 200; mv next app; ./app 200; rm app'"));
+		assert_in_range(samples_in("first_work", 0), 40, 300);
+		assert_in_range(samples_in("second_work", 0), 40, 300);
+	}
+}
+
+TEST(a_program_that_is_overwritten_in_place_is_packed_as_it_ran)
+{
+	prepare();
+	OUTPUT(shell(RECORD "sh -c './app 200; echo gone >app'"));
+	assert_true(samples_in("first_work", 0) >= 40);
+}
+
+TEST(a_running_process_is_described_from_proc)
+{
+	prepare();
+	OUTPUT(shell(
+		"./app 60000 & until [ $(cat /proc/$!/comm) = app ]; do sleep 0.01; done;" RECORD
+		"-p $! --duration 0.5; s=$?; kill $!; rm app; exit $s"));
+	assert_true(samples_in("first_work", 0) > 0);
+	assert_contains(OUTPUT(ANYPERF("script", "-F", "comm")), "app");
+}
+
+TEST(the_command_keeps_its_arguments_and_gives_its_status)
+{
+	prepare();
+
+	struct run run = shell(RECORD "sh -c 'echo \"$@\"; exit 7' sh -a --output 'x y'");
+
+	assert_status(run, 7);
+	assert_text(run.out, "-a --output x y\n");
+	assert_status(shell(RECORD "sh -c 'kill -USR1 $$'"), 128 + 10);
+	assert_status(shell(RECORD "--duration 0.05 sleep 600"), 0);
+}
+
+TEST(the_file_is_private_and_an_earlier_one_is_kept)
+{
+	struct stat status;
+
+	prepare();
+	write_text("perf.data", "earlier");
+	assert_status(shell(RECORD "./no-such-program"), 127);
+	assert_text(read_text("perf.data"), "earlier");
+	OUTPUT(shell(RECORD "true"));
+	assert_text(read_text("perf.data.old"), "earlier");
+	REQUIRE(stat("perf.data", &status) == 0);
+	assert_int_equal(status.st_mode & 0777, 0600);
+}
+
+TEST(a_killed_recorder_leaves_samples_and_names)
+{
+	prepare();
+	assert_status(shell("$ANYPERF record -e 'cpu-clock/name=ticks/u' "
+			    "sh -c './app 100; sleep 2; kill -KILL $PPID'"),
+		      128 + 9);
+	assert_true(samples_in("first_work", 3) > 0);
+	assert_contains(ANYPERF("script", "-F", "event").out, "ticks");
+}
+
+TEST(a_signal_finishes_the_file)
+{
+	prepare();
+	assert_status(shell(RECORD "sh -c './app 100; kill -TERM $PPID; exec sleep 600'"),
+		      128 + 15);
+	assert_true(samples_in("first_work", 0) >= 20);
+}
+
+TEST(a_full_disk_is_an_error_and_costs_only_the_rest)
+{
+	prepare();
+
+	struct run run = shell("ulimit -f 400; " RECORD "--call-graph dwarf ./app 60000");
+
+	assert_status(run, 1);
+	assert_contains(run.err, "cannot write perf.data");
+	assert_true(samples_in("first_work", 3) > 0);
+}
+
+/* A ring of one page wraps in the middle of records. */
+TEST(every_form_holds_the_samples_that_were_counted)
+{
+	static const char *const forms[] = {"-m 1", "-z --call-graph dwarf", "-o - >perf.data",
+					    "-z -o - >perf.data", "-g --no-pack"};
+
+	prepare();
+	for (size_t i = 0; i < COUNT_OF(forms); i++) {
+		struct run run = shell(formatted(RECORD "%s ./app 300", forms[i]));
+		size_t count = count_lines(OUTPUT(ANYPERF("script", "-G", "-F", "tid")));
+
+		assert_status(run, 0);
+		assert_contains(run.err, formatted("wrote %zu samples", count));
+		assert_true(samples_in("first_work", 0) > 0);
+		if (have_program("perf"))
+			assert_lines(OUTPUT(RUN("perf", "script", "-G", "-F", "tid")), count);
+	}
+}
+
+TEST(mistakes_are_refused_before_anything_runs)
+{
+	static const char *const cases[][2] = {
+		{"-F 0", "-F takes"},
+		{"-F 9 -c 9", "either -F or -c"},
+		{"--call-graph dwarf,70000", "--call-graph takes"},
+		{"-m 3X", "-m takes"},
+		{"-k sundial", "-k takes"},
+		{"-z 23", "-z takes"},
+		{"--duration soon", "--duration takes"},
+		{"-p one", "-p takes"},
+		{"--kcore", "--kcore is not supported"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct run run = shell(formatted("$ANYPERF record %s touch ran", cases[i][0]));
+
+		assert_status(run, 2);
+		assert_contains(run.err, cases[i][1]);
+		assert_true(access("ran", F_OK) && access("perf.data", F_OK));
+	}
+}
