@@ -19,7 +19,8 @@ OPTIONS_build-sanitize = -Dtests=enabled -Db_lto=false -Ddebug=true -Doptimizati
 # ZSTD=1 and PFM=1 add those libraries.
 RECORDER_CC = $(if $(CROSS_COMPILE),$(CROSS_COMPILE)gcc,$(CC))
 RECORDER_LEFT_OUT = src/base/library.c src/base/pipeline.c src/base/pool.c \
-	src/record/compressor$(if $(ZSTD),_absent).c src/event/pfm$(if $(PFM),_absent).c
+	src/record/compressor$(if $(ZSTD),_absent).c src/event/pfm_loaded.c \
+	$(if $(PFM),src/event/pfm_absent.c,src/event/pfm.c src/event/pfm_linked.c)
 RECORDER_SOURCES = $(filter-out $(RECORDER_LEFT_OUT), \
 		$(wildcard $(patsubst %,src/%/*.c,base arch event record))) \
 	$(patsubst %,src/format/%.c,build_id jitdump symbol_lines perf/writer \
