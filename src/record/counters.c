@@ -138,6 +138,11 @@ static bool drop_nicety(struct attr *attr)
 /* Tries ever plainer forms of the event, which all count the same. */
 static int attempt_forms(const struct opening *opening, struct counted_event *event)
 {
+	/* Newer kernels take a call chain without this flag for a wish to see them. */
+	if (attr_has(&event->attr, ATTR_EXCLUDE_KERNEL) &&
+	    event->attr.sample_type & SAMPLE_CALLCHAIN)
+		event->attr.flags |= BIT(ATTR_EXCLUDE_CALLCHAIN_KERNEL);
+
 	const struct attr wanted = event->attr;
 	int reason;
 

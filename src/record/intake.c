@@ -100,6 +100,7 @@ static bool note_other(struct intake *intake, u32 type, struct bytes record)
 		return note_task(intake, type, body);
 	case PERF_LOST:
 		intake->lost += u64_at(record, 16);
+		intake->overflowed = true;
 		return true;
 	default:
 		return true;

@@ -14,7 +14,7 @@ struct intake {
 
 	u64 records, samples, lost;
 	u64 first_time, last_time; /* of the samples */
-	bool saw_kernel;
+	bool saw_kernel, overflowed;
 	struct text joined; /* a record that the end of its ring cuts */
 };
 

@@ -266,6 +266,9 @@ static struct error *finish(struct recorder *recorder, struct record_result *res
 		notes_add(recorder->notes,
 			  "the kernel hides its addresses, so its samples will have "
 			  "no names: run as root, or `sysctl kernel.kptr_restrict=0`");
+	if (!intake->samples && intake->first->type == EVENT_HARDWARE)
+		notes_add(recorder->notes,
+			  "an emulated PMU may never sample; if so, use -e cpu-clock");
 	if (recorder->sink.is_pipe)
 		return NULL;
 	describe_used_files(recorder);
@@ -330,6 +333,7 @@ struct error *recorder_run(const struct record_options *options, struct event_ch
 	error = run(&recorder, choices, result);
 	result->samples = recorder.intake.samples;
 	result->lost = recorder.intake.lost;
+	result->overflowed = recorder.intake.overflowed;
 	result->size = recorder.sink.size;
 	error = error_first(error, sink_close(&recorder.sink));
 	release(&recorder);

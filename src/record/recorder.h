@@ -30,6 +30,7 @@ struct record_options {
 
 struct record_result {
 	u64 samples, lost;
+	bool overflowed;     /* a ring did; the kernel also counts other losses */
 	u64 size;	     /* of the whole output */
 	size_t packed_files; /* 0 if it is not packed */
 	int status;	     /* as from target_close(), also after an error */

@@ -8,12 +8,17 @@
 /* What also ends every record that is not a sample. It is the same for all events. */
 #define TRAILER_FIELDS (SAMPLE_TID | SAMPLE_TIME | SAMPLE_CPU | SAMPLE_IDENTIFIER)
 
-static u64 choose_frequency(const struct record_options *options, struct notes *notes)
+static u64 choose_frequency(const struct event_choices *choices,
+			    const struct record_options *options, struct notes *notes)
 {
 	u64 wanted = options->frequency ?: DEFAULT_FREQUENCY;
 	u64 limit = (u64)kernel_setting("perf_event_max_sample_rate", DEFAULT_FREQUENCY);
+	bool is_used = false;
 
-	if (wanted > limit && wanted != UINT64_MAX && !options->period)
+	VECTOR_EACH(choices, choice)
+		is_used |= !choice->attr.sample_period && !options->period &&
+			   (options->frequency || choice->attr.type != EVENT_TRACEPOINT);
+	if (is_used && wanted > limit && wanted != UINT64_MAX)
 		notes_add(notes,
 			  "sampled at %" PRIu64 " Hz, not %" PRIu64
 			  ": that is kernel.perf_event_max_sample_rate",
@@ -131,7 +136,7 @@ struct error *sampling_configure(struct event_choices *choices,
 	}
 
 	u64 fields = common_fields(choices, options, kind);
-	u64 frequency = choose_frequency(options, notes);
+	u64 frequency = choose_frequency(choices, options, notes);
 
 	VECTOR_EACH(choices, choice) {
 		struct attr *attr = &choice->attr;
@@ -145,9 +150,9 @@ struct error *sampling_configure(struct event_choices *choices,
 		set_fields(attr, options);
 		set_call_graph(attr, options, arch);
 		set_reading(choices, choice);
+		if (options->switch_events && choice == choices->items)
+			attr->flags |= BIT(ATTR_CONTEXT_SWITCH);
 	}
-	if (options->switch_events)
-		choices->items[0].attr.flags |= BIT(ATTR_CONTEXT_SWITCH);
 	return NULL;
 }
 

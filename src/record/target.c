@@ -156,7 +156,7 @@ static _Noreturn void become_command(const struct target *target,
 	if (request->keeps_stdout)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (read(gate, &go, 1) == 1) {
-		execvp(request->command[0], request->command);
+		execvp(target->program, request->command);
 
 		int reason = errno;
 

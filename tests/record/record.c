@@ -171,3 +171,26 @@ TEST(mistakes_are_refused_before_anything_runs)
 		assert_true(access("ran", F_OK) && access("perf.data", F_OK));
 	}
 }
+
+TEST(a_jit_map_is_packed_unless_it_is_a_link)
+{
+	static const char source[] =
+		"#include <stdio.h>\n#include <sys/mman.h>\n#include <time.h>\n#include <unistd.h>\n"
+		"int main(int count, char **words) {\n"
+		"	char path[64];\n"
+		"	void *code = mmap(0, 4096, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANON, -1, 0);\n"
+		"	sprintf(path, \"/tmp/perf-%d.map\", getpid());\n"
+		"	FILE *map = fopen(count > 1 ? words[1] : path, \"w\");\n"
+		"	fprintf(map, \"%lx 10 generated\\nsecret %d\\n\", (long)code, 42);\n"
+		"	while (clock() < CLOCKS_PER_SEC / 10);\n"
+		"	puts(path);\n"
+		"	return count > 1 && symlink(words[1], path);\n}\n";
+
+	prepare();
+	compile_c("jit", source, "");
+	OUTPUT(shell("rm $(" RECORD "./jit)"));
+	OUTPUT(RUN("grep", "-q", "[0-9a-f] 10 generated$", "perf.data"));
+	assert_status(RUN("grep", "-q", "secret 42", "perf.data"), 1);
+	assert_contains(shell("rm $(" RECORD "./jit $PWD/other)").err, "it is a link");
+	assert_status(RUN("grep", "-q", "[0-9a-f] 10 generated$", "perf.data"), 1);
+}

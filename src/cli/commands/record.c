@@ -198,9 +198,8 @@ static struct error *run(void *context, struct console *console)
 	event_choices_free(&choices);
 	console->passed_status = result.status;
 	if (result.lost)
-		notes_add(&console->notes,
-			  "%" PRIu64 " records were lost; raise -m, or sample less often",
-			  result.lost);
+		notes_add(&console->notes, "%" PRIu64 " samples were lost; %ssample less often",
+			  result.lost, result.overflowed ? "raise -m, or " : "");
 	if (!error)
 		summarise(&console->notes, arguments->record.output, &result);
 	if (!error && arguments->quiet)
