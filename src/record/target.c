@@ -203,7 +203,7 @@ static struct error *prepare(struct target *target, const struct target_request 
 	TRY(choose_cpus(target, request->cpus));
 	TRY(choose_threads(target, request));
 	TRY(catch_signals(target));
-	if (target->program)
+	if (request->command && target->program)
 		TRY(hold_command(target, request));
 	if (target->kind != TARGET_TASKS) {
 		pid_t pid = target->kind == TARGET_COMMAND ? target->child : -1;
