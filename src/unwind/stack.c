@@ -91,6 +91,20 @@ static bool needs_mending(const struct builder *builder)
 	       !(builder->record->sample.fields & SAMPLE_STACK_USER) && !builder->at_calls;
 }
 
+/*
+ * PowerPC's kernel puts 0 for a link that it knows to be stale, as it always is at a tracepoint,
+ * and the outermost user frame has 0 as its saved link.
+ */
+static bool is_left_out(const struct builder *builder, u64 address)
+{
+	const struct arch *arch = builder->view.arch;
+
+	if (unlikely(builder->mending.stale) && builder->position == builder->mending.stale)
+		return true;
+	return unlikely(!address) && builder->position && arch && arch->unwinding &&
+	       arch->unwinding->chain_quirk == CHAIN_HAS_BOTH;
+}
+
 /* `next` is the address that follows in the chain, or 0. */
 static void add_first_user_address(struct builder *builder, u64 address, u64 next)
 {
@@ -128,8 +142,7 @@ static void add_chain(struct builder *builder, const struct words *chain, bool s
 			add_first_user_address(builder, address, word_after(chain, i));
 			if (stop_in_user)
 				return;
-		} else if (unlikely(builder->mending.stale) &&
-			   builder->position == builder->mending.stale) {
+		} else if (is_left_out(builder, address)) {
 			builder->position++;
 		} else {
 			add(builder, address);

@@ -88,3 +88,18 @@ TEST(a_chain_as_long_as_the_kernels_limit_is_truncated)
 	assert_contains(folded_chain_of(127), "[truncated]");
 	assert_int_equal(count_occurrences(folded_chain_of(126), "[truncated]"), 0);
 }
+
+TEST(a_link_of_zero_is_no_frame_on_powerpc)
+{
+	struct fake *fake = FAKE(.big_endian = true, .arch = "ppc64");
+
+	FAKE_EVENT(fake, .name = "cpu-clock",
+		   .sample_type = FAKE_USUAL_FIELDS | PERF_SAMPLE_CALLCHAIN);
+	FAKE_MMAP(fake, .pid = 10, .time = 1, .start = 0x1000, .size = 0x1000, .path = "/no/sh");
+	FAKE_SAMPLE(fake, .pid = 10, .time = 2, .kernel = true, .ip = KERNEL,
+		    .chain = LIST(PERF_CONTEXT_KERNEL, KERNEL, 0, KERNEL + 8, PERF_CONTEXT_USER,
+				  0x1010, 0));
+	assert_squeezed(frames(fake, "-f"),
+			"10\nffffffff81000000 ([kernel.kallsyms])\n"
+			"ffffffff81000008 ([kernel.kallsyms])\n1010 (/no/sh)\n");
+}
