@@ -12,6 +12,7 @@ sources += files(
   'pipeline.c',
   'pool.c',
   'scan.c',
+  'system.c',
   'table.c',
   'text.c',
   'vector.c',

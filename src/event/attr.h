@@ -56,6 +56,8 @@ enum {
 /* The bits of branch_sample_type that change a sample's layout or meaning. */
 enum {
 	BRANCH_CALL_STACK = 1 << 11,
+	BRANCH_NO_FLAGS = 1 << 14,
+	BRANCH_NO_CYCLES = 1 << 15,
 	BRANCH_HW_INDEX = 1 << 17,
 	BRANCH_COUNTERS = 1 << 19,
 };

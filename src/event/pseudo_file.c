@@ -1,13 +1,11 @@
 #include "event/pseudo_file.h"
 
 #include <dirent.h>
-#include <fcntl.h>
+#include <errno.h>
 #include <fnmatch.h>
-#include <unistd.h>
 
-#include "base/file.h"
 #include "base/scan.h"
-#include "base/vector.h"
+#include "base/system.h"
 
 static struct error *unless_absent(const char *path)
 {
@@ -24,23 +22,13 @@ struct error *pseudo_file_read(struct arena *arena, const char *folder, const ch
 	*text = NULL;
 	TRY_ALLOC(path);
 
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		return unless_absent(path);
-
 	struct text content = {0};
-	struct error *error = NULL;
+	const char *line = system_line(&content, "%s", path);
+	struct error *error = line ? NULL : unless_absent(path);
 
-	if (file_read_all(fd, &content)) {
-		content.length -= content.length && content.data[content.length - 1] == '\n';
-		*text = arena_printf(arena, "%s", text_string(&content));
-		error = *text ? NULL : error_no_memory();
-	} else {
-		error = error_from_errno("cannot read %s", path);
-	}
+	*text = line ? arena_printf(arena, "%s", line) : NULL;
 	text_free(&content);
-	close(fd);
+	TRY_ALLOC(!line || *text);
 	return error;
 }
 

@@ -16,12 +16,13 @@ enum { MOST_PRECISE = 3 };
 
 /* What a recording can do without, the latest addition to the kernel first. */
 static const struct nicety {
-	u64 flags, read_format;
+	u64 flags, read_format, branches;
 } niceties[] = {
 	{.read_format = READ_LOST},			    /* 6.0 */
 	{.flags = BIT(ATTR_BUILD_ID)},			    /* 5.12 */
 	{.flags = BIT(ATTR_KSYMBOL) | BIT(ATTR_BPF_EVENT)}, /* 5.1 */
 	{.flags = BIT(ATTR_EXCLUDE_GUEST)},		    /* which many PMUs lack */
+	{.branches = BRANCH_NO_FLAGS | BRANCH_NO_CYCLES},   /* 4.5 */
 	{.flags = BIT(ATTR_USE_CLOCKID)},		    /* 4.1 */
 	{.flags = BIT(ATTR_MMAP2) | BIT(ATTR_COMM_EXEC)},   /* 3.16 */
 };
@@ -126,9 +127,11 @@ static int attempt(const struct opening *opening, struct counted_event *event)
 static bool drop_nicety(struct attr *attr)
 {
 	for (const struct nicety *each = niceties; each < niceties + COUNT_OF(niceties); each++) {
-		if (attr->flags & each->flags || attr->read_format & each->read_format) {
+		if (attr->flags & each->flags || attr->read_format & each->read_format ||
+		    attr->branch_sample_type & each->branches) {
 			attr->flags &= ~each->flags;
 			attr->read_format &= ~each->read_format;
+			attr->branch_sample_type &= ~each->branches;
 			return true;
 		}
 	}

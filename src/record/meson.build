@@ -12,7 +12,6 @@ sources += files(
   'rings.c',
   'sampling.c',
   'sink.c',
-  'system.c',
   'target.c',
   'this_machine.c',
   'tracing_data.c',

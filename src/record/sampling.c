@@ -57,7 +57,9 @@ static void set_call_graph(struct attr *attr, const struct record_options *optio
 		attr->flags |= BIT(ATTR_EXCLUDE_CALLCHAIN_USER);
 	} else {
 		attr->sample_type |= SAMPLE_BRANCH_STACK;
-		attr->branch_sample_type = PERF_SAMPLE_BRANCH_USER | BRANCH_CALL_STACK;
+		/* Flags and cycles would cost the read of one more register for each call. */
+		attr->branch_sample_type = PERF_SAMPLE_BRANCH_USER | BRANCH_CALL_STACK |
+					   BRANCH_NO_FLAGS | BRANCH_NO_CYCLES;
 	}
 	if (attr->sample_regs_user)
 		attr->sample_type |= SAMPLE_REGS_USER;

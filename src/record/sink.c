@@ -43,6 +43,7 @@ struct error *sink_open(struct sink *sink, const char *path, int level)
 		.label = is_stdout ? "the output" : path,
 		.writer = {{.fd = -1}, HOST_BIG_ENDIAN, sizeof(long)},
 		.file.fd = -1,
+		.replaced = -1,
 	};
 	if (level)
 		TRY(compressor_create(level, &sink->compressor));
@@ -150,14 +151,14 @@ struct error *sink_begin(struct sink *sink, struct written_events events,
 	perf_writer_put_early_features(&sink->writer, features);
 	TRY(perf_writer_begin_data(&sink->writer));
 	sink->size = sink->writer.data.offset;
-	/* Freeing a large file takes long, and no ring is filling yet. */
-	if (sink->old_path && unlink(sink->old_path) && errno != ENOENT)
-		return error_from_errno("cannot replace %s", sink->old_path);
 	return NULL;
 }
 
 struct error *sink_publish(struct sink *sink)
 {
+	/* Freeing a large file takes long, and the rings are filling: hold it until the end. */
+	if (sink->old_path)
+		sink->replaced = open(sink->old_path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
 	if (sink->old_path && rename(sink->file.target, sink->old_path) && errno != ENOENT)
 		return error_from_errno("cannot keep the earlier recording as %s", sink->old_path);
 	return sink->is_pipe ? NULL : new_file_finish(&sink->file, NULL);
@@ -250,6 +251,8 @@ struct error *sink_close(struct sink *sink)
 
 	if (sink->file.target)
 		error_free(new_file_finish(&sink->file, error_new(ERROR_FAILED, "not started")));
+	if (sink->replaced >= 0)
+		close(sink->replaced);
 	compressor_free(sink->compressor);
 	perf_writer_free(&sink->writer);
 	text_free(&sink->records);

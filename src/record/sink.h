@@ -20,6 +20,7 @@ struct sink {
 	struct perf_writer writer;
 	struct new_file file; /* until it is in its place */
 	char *old_path;	      /* NULL if there is no earlier file to keep */
+	int replaced;	      /* what had that name before, or -1 */
 	struct compressor *compressor;
 };
 

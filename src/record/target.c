@@ -309,6 +309,12 @@ bool target_wait(struct target *target, u64 nanoseconds)
 
 int target_close(struct target *target)
 {
+	/* The command never ran, so its process has no status to pass on. */
+	if (target->child && target->gate >= 0) {
+		kill(target->child, SIGKILL);
+		waitpid(target->child, NULL, 0);
+		target->child = 0;
+	}
 	close_gate(target);
 	if (target->signals >= 0) {
 		take_signals(target);

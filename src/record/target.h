@@ -10,7 +10,7 @@
 #include <signal.h>
 
 #include "base/error.h"
-#include "record/system.h"
+#include "base/system.h"
 
 /* As the options give it. With a command and any of the others, the command only sets the time. */
 struct target_request {

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/system.h"
 
 static struct build_id read_build_id(const char *notes_path)
 {
@@ -84,21 +85,10 @@ struct bytes this_machine_vdso(void)
 			      header->e_shoff + (size_t)header->e_shnum * header->e_shentsize};
 }
 
-/* Leaves `text` empty if the process is gone. */
-static char *read_about_process(u64 pid, const char *file, struct text *text)
+/* Empty if the process is gone. */
+static const char *read_about_process(u64 pid, const char *file, struct text *text)
 {
-	char path[64];
-	struct stat status;
-
-	snprintf(path, sizeof(path), "/proc/%" PRIu64 "/%s", pid, file);
-
-	int fd = file_open_regular(path, 0, &status);
-
-	if (fd >= 0 && !file_read_all(fd, text))
-		text->length = 0;
-	if (fd >= 0)
-		close(fd);
-	return (char *)text_string(text);
+	return system_line(text, "/proc/%" PRIu64 "/%s", pid, file) ?: "";
 }
 
 u64 this_machine_process_start(u64 pid)

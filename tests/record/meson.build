@@ -1,1 +1,2 @@
-tests += ['record']
+tests += ['events', 'places', 'record']
+helpers += files('scene.c')

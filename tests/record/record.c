@@ -1,39 +1,8 @@
-/* Records only commands that the tests start, and only in user space, which needs no privilege. */
-#include <string.h>
+/* What a recording holds, and how it ends. */
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "support/run.h"
-
-#define RECORD "$ANYPERF record -e cpu-clock:u -c 1000000 "
-
-/* It spends its argument's milliseconds of processor time in WORK, which `outer` calls. */
-static const char spinner[] =
-	"#include <stdlib.h>\n#include <time.h>\n"
-	"volatile long sink;\n"
-	"__attribute__((noinline)) void WORK(void) { for (int i = 0; i < 500000; i++) sink++; }\n"
-	"__attribute__((noinline)) void outer(void) { WORK(); sink++; }\n"
-	"int main(int count, char **words) {\n"
-	"	while (clock() < atol(words[1]) * (CLOCKS_PER_SEC / 1000)) outer();\n"
-	"	return 0;\n}\n";
-
-static void prepare(void)
-{
-	struct run probe = shell(RECORD "-o /dev/null true");
-
-	if (strstr(probe.err, "cannot open cpu-clock"))
-		test_skip("this machine does not allow perf_event_open");
-	assert_status(probe, 0);
-	compile_c("app", spinner, "-O1 -fomit-frame-pointer -DWORK=first_work");
-}
-
-static size_t samples_in(const char *symbol, int status)
-{
-	struct run run = ANYPERF("script", "-F", "ip,sym");
-
-	assert_status(run, status);
-	return count_occurrences(run.out, symbol);
-}
+#include "scene.h"
 
 TEST(the_file_has_whole_named_stacks_without_the_program)
 {
@@ -93,7 +62,9 @@ TEST(the_file_is_private_and_an_earlier_one_is_kept)
 
 	prepare();
 	write_text("perf.data", "earlier");
+	write_text("perf.data.old", "earliest");
 	assert_status(shell(RECORD "./no-such-program"), 127);
+	assert_text(read_text("perf.data.old"), "earliest");
 	assert_text(read_text("perf.data"), "earlier");
 	OUTPUT(shell(RECORD "true"));
 	assert_text(read_text("perf.data.old"), "earlier");
@@ -149,6 +120,29 @@ TEST(every_form_holds_the_samples_that_were_counted)
 	}
 }
 
+TEST(the_commands_output_stays_out_of_a_piped_recording)
+{
+	static const char *const names[] = {"-", "/dev/stdout"};
+
+	prepare();
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		struct run run = shell(formatted(
+			RECORD "-o %s sh -c 'echo hello; ./app 100' | cat >perf.data", names[i]));
+
+		assert_contains(run.err, "hello\n");
+		assert_true(samples_in("first_work", 0) >= 20);
+	}
+}
+
+TEST(a_link_as_output_stays_a_link)
+{
+	prepare();
+	write_text("store/run", "earlier");
+	OUTPUT(shell("ln -s store/run perf.data && " RECORD "./app 100 && test -L perf.data"));
+	assert_text(read_text("store/run.old"), "earlier");
+	assert_true(samples_in("first_work", 0) >= 20);
+}
+
 TEST(mistakes_are_refused_before_anything_runs)
 {
 	static const char *const cases[][2] = {
@@ -174,23 +168,21 @@ TEST(mistakes_are_refused_before_anything_runs)
 
 TEST(a_jit_map_is_packed_unless_it_is_a_link)
 {
-	static const char source[] =
-		"#include <stdio.h>\n#include <sys/mman.h>\n#include <time.h>\n#include <unistd.h>\n"
-		"int main(int count, char **words) {\n"
-		"	char path[64];\n"
-		"	void *code = mmap(0, 4096, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANON, -1, 0);\n"
-		"	sprintf(path, \"/tmp/perf-%d.map\", getpid());\n"
-		"	FILE *map = fopen(count > 1 ? words[1] : path, \"w\");\n"
-		"	fprintf(map, \"%lx 10 generated\\nsecret %d\\n\", (long)code, 42);\n"
-		"	while (clock() < CLOCKS_PER_SEC / 10);\n"
-		"	puts(path);\n"
-		"	return count > 1 && symlink(words[1], path);\n}\n";
-
 	prepare();
-	compile_c("jit", source, "");
+	compile_c("jit", jit_source, "");
 	OUTPUT(shell("rm $(" RECORD "./jit)"));
 	OUTPUT(RUN("grep", "-q", "[0-9a-f] 10 generated$", "perf.data"));
 	assert_status(RUN("grep", "-q", "secret 42", "perf.data"), 1);
 	assert_contains(shell("rm $(" RECORD "./jit $PWD/other)").err, "it is a link");
 	assert_status(RUN("grep", "-q", "[0-9a-f] 10 generated$", "perf.data"), 1);
+}
+
+TEST(generated_code_is_named_without_its_dump)
+{
+	prepare();
+	skip_without("node");
+	write_text("work.js",
+		   "function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }\nfib(34);\n");
+	OUTPUT(shell(RECORD "node --perf-prof work.js && rm jit-*.dump"));
+	assert_true(samples_in("fib ", 0) > 0);
 }

@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -144,13 +145,23 @@ static struct error *read_compression(const char *text, int *result)
 	return NULL;
 }
 
+/* Also under a name such as /dev/stdout. */
+static bool is_piped_out(const char *path)
+{
+	struct stat named, own;
+
+	return strcmp(path, "-") == 0 || (stat(path, &named) == 0 && S_ISFIFO(named.st_mode) &&
+					  fstat(STDOUT_FILENO, &own) == 0 &&
+					  named.st_dev == own.st_dev && named.st_ino == own.st_ino);
+}
+
 static struct error *read_options(struct arguments *arguments)
 {
 	struct record_options *options = &arguments->record;
 
 	options->output = arguments->common.output ?: "perf.data";
 	options->target.command = (char *const *)arguments->common.operands.items;
-	options->target.keeps_stdout = strcmp(options->output, "-") == 0;
+	options->target.keeps_stdout = is_piped_out(options->output);
 	TRY(read_rate(arguments, options));
 	if (arguments->call_graph || arguments->chains)
 		TRY(read_call_graph(arguments->call_graph ?: "fp", options));

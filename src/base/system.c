@@ -1,4 +1,4 @@
-#include "record/system.h"
+#include "base/system.h"
 
 #include <dirent.h>
 #include <fcntl.h>
