@@ -18,6 +18,7 @@ struct command {
 	struct syntax syntax;
 	const struct example *examples; /* ended by an empty one */
 	size_t arguments_size;		/* of a structure that begins with common_arguments */
+	const void *defaults;		/* such a structure; NULL: all zeros */
 	struct error *(*run)(void *arguments, struct console *console);
 };
 
@@ -27,6 +28,8 @@ extern const struct command record_command, report_command, script_command, info
 	evlist_command, buildid_list_command, list_command, stat_command, stat_report_command,
 	pack_command, unpack_command, doctor_command, convert_command, ls_command, help_command,
 	version_command;
+
+extern const struct command diff_command;
 
 /* In the order of the help, and ended by NULL. */
 extern const struct command *const commands[];

@@ -6,7 +6,7 @@
 
 #define MESSAGE_PREFIX "anyperf: "
 
-enum status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_DAMAGED };
+enum status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_DAMAGED, STATUS_GREW };
 
 enum colour_use { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 
@@ -14,7 +14,7 @@ struct console {
 	struct output output;
 	struct notes notes;
 	bool failed;	   /* an error is among the notes */
-	int passed_status; /* of a command that we ran; unless 0, it is ours too */
+	int passed_status; /* a verdict, or that of a command that we ran; unless 0, it is ours */
 	bool no_pager;
 	enum colour_use colour;
 	u64 progress_due; /* on the monotonic clock; 0: show none */

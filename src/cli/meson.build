@@ -1,6 +1,7 @@
 cli_sources = files(
   'commands/buildid_list.c',
   'commands/convert.c',
+  'commands/diff.c',
   'commands/doctor.c',
   'commands/evlist.c',
   'commands/help.c',

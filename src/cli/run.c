@@ -22,6 +22,8 @@ struct error *command_run(const struct command *command, int count, char **words
 	struct common_arguments *arguments = calloc(1, command->arguments_size);
 
 	TRY_ALLOC(arguments);
+	if (command->defaults)
+		memcpy(arguments, command->defaults, command->arguments_size);
 
 	struct error *error = parse_and_run(command, count, words, arguments, console);
 

@@ -34,6 +34,13 @@ u32 generic_pmu(const struct attr *attr);
 /* The config without the PMU's type. */
 u64 generic_config(const struct attr *attr);
 
+/* Its counts are nanoseconds. */
+static inline bool generic_is_clock(const struct attr *attr)
+{
+	return attr->type == EVENT_SOFTWARE &&
+	       (attr->config == SOFTWARE_CPU_CLOCK || attr->config == SOFTWARE_TASK_CLOCK);
+}
+
 /* NULL for anything but a known hardware or software event. */
 const struct generic_name *generic_event(const struct attr *attr);
 /* False for anything but a known cache event. */

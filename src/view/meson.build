@@ -1,4 +1,5 @@
 subdir('describe')
+subdir('diff')
 subdir('ls')
 subdir('report')
 subdir('script')

@@ -7,9 +7,7 @@
 static struct error *add_event(struct recording *recording, const struct counted_event *counted)
 {
 	struct event *event = ARENA_NEW(&recording->arena, struct event);
-	bool is_clock = counted->attr.type == EVENT_SOFTWARE &&
-			(counted->attr.config == SOFTWARE_CPU_CLOCK ||
-			 counted->attr.config == SOFTWARE_TASK_CLOCK);
+	bool is_clock = generic_is_clock(&counted->attr);
 
 	TRY_ALLOC(event);
 	*event = (struct event){

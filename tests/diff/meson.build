@@ -1,0 +1,2 @@
+tests += ['compare', 'noise']
+helpers += files('../report/scene.c')
