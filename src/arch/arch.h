@@ -1,6 +1,7 @@
 /* One table of facts for each architecture, always built in and chosen by the recording. */
 #pragma once
 
+#include "arch/listing.h"
 #include "arch/unwinding.h"
 
 /* Bytes of a PLT section that may begin with a stub. */
@@ -36,6 +37,7 @@ struct arch {
 	u8 plt_alignment;
 
 	const struct instruction_set *instructions;
+	const struct listing_rules *listing;
 	const struct unwinding *unwinding;
 };
 

@@ -2,6 +2,7 @@
 #include <elf.h>
 
 #include "arch/arch.h"
+#include "arch/arm_pools.h"
 
 static const char *const registers[] = {
 	"r0", "r1", "r2",  "r3", "r4", "r5", "r6", "r7",
@@ -402,6 +403,20 @@ static const struct unwinding unwinding = {
 	.frame_pointer_rule = &frame_record,
 };
 
+static const struct llvm_processor processors[] = {
+	{14, .features = "+v8.6a,+neon,+crypto,+crc,+fp-armv8,+fullfp16,+fp16fml,+dotprod"},
+	{0},
+};
+
+static const struct listing_rules listing = {
+	.llvm_target = "ARM",
+	.triple = "armv8a-linux-gnueabihf",
+	.mode_triple = "thumbv8a-linux-gnueabihf",
+	.processors = processors,
+	.has_mapping_symbols = true,
+	.data_used = arm_data_used,
+};
+
 const struct arch arch_arm = {
 	.name = "arm",
 	.uname_patterns = (const char *const[]){"arm", "armv*", "armeb", NULL},
@@ -414,5 +429,6 @@ const struct arch arch_arm = {
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = 4,
 	.instructions = &instructions,
+	.listing = &listing,
 	.unwinding = &unwinding,
 };

@@ -66,6 +66,8 @@ static void decode_branch(struct instruction *self, u32 word)
 			self->flow = bits(word, 21, 21) ? FLOW_CALL : FLOW_JUMP;
 	} else if ((word & 0xffe0001f) == 0xd4200000) { /* brk */
 		self->flow = FLOW_TRAP;
+	} else if ((word & 0xfffff000) == 0xd69f0000) { /* eret */
+		self->leaves = true;
 	}
 }
 
@@ -153,6 +155,20 @@ static const struct unwinding unwinding = {
 	.vdso_links_frames = true,
 };
 
+static const struct llvm_processor processors[] = {
+	{14, .features = "+v9.3a,+crypto,+sha3,+sm4,+fullfp16,+fp16fml,+mte,+rand,+spe,+tme,+ls64,"
+			 "+sve2-aes,+sve2-sha3,+sve2-sm4,+f32mm,+f64mm,+sme"},
+	{15, .features = "+all"},
+	{0},
+};
+
+static const struct listing_rules listing = {
+	.llvm_target = "AArch64",
+	.triple = "aarch64-linux",
+	.processors = processors,
+	.has_mapping_symbols = true,
+};
+
 const struct arch arch_arm64 = {
 	.name = "arm64",
 	.uname_patterns = (const char *const[]){"aarch64*", "arm64", NULL},
@@ -166,5 +182,6 @@ const struct arch arch_arm64 = {
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = 4,
 	.instructions = &instructions,
+	.listing = &listing,
 	.unwinding = &unwinding,
 };

@@ -82,6 +82,12 @@ void does_go(struct instruction *instruction, enum flow flow, s64 distance)
 	instruction->target = instruction->address + (u64)distance;
 }
 
+void does_link(struct instruction *instruction, s64 distance)
+{
+	does_go(instruction, FLOW_ON, distance);
+	instruction->links = true;
+}
+
 void does_return(struct instruction *instruction, u8 slot)
 {
 	instruction->flow = FLOW_RETURN;

@@ -50,7 +50,9 @@ struct instruction {
 	u8 size;
 	u8 delay; /* so many bytes after it run before its call, return or jump happens */
 	enum flow flow;
-	bool direct; /* a call or jump that has a `target` */
+	bool links;  /* a call in form, whatever its flow: no frame has its return address */
+	bool leaves; /* likewise a return in form, such as one from the kernel */
+	bool direct; /* it has a `target` */
 	u64 target;
 	u8 return_slot; /* holds a return's target, after the effects */
 	/* If it has a condition: how many bytes from its start are skipped when that fails. */
@@ -116,4 +118,6 @@ void does_transfer_many(struct instruction *instruction, bool load, u32 slots, u
 			u8 word_size);
 /* A call or jump to `distance` from the instruction's own address. */
 void does_go(struct instruction *instruction, enum flow flow, s64 distance);
+/* A call that is no function's, after which the code goes on. */
+void does_link(struct instruction *instruction, s64 distance);
 void does_return(struct instruction *instruction, u8 slot);

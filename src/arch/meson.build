@@ -2,6 +2,7 @@ sources += files(
   'arch.c',
   'arm.c',
   'arm64.c',
+  'arm_pools.c',
   'guess.c',
   'instruction.c',
   'landmarks.c',

@@ -76,11 +76,13 @@ static void decode_sign_branch(struct instruction *self, u32 word)
 	if (bits(word, 19, 18))
 		return;
 	/* Code finds its own address by a call that goes nowhere. */
-	if (links && of_zero && (bits(word, 15, 0) == 1 || !bits(word, 16, 16)))
+	if (links && of_zero && (bits(word, 15, 0) == 1 || !bits(word, 16, 16))) {
 		does_spoil(self, RA);
-	else
+		does_link(self, 4 + 4 * signed_bits(word, 15, 0));
+	} else {
 		branch(self, word, links ? FLOW_CALL : FLOW_JUMP, of_zero && bits(word, 16, 16),
 		       bits(word, 17, 17));
+	}
 }
 
 static void decode(struct cursor *bytes, struct instruction *self, u32 load, u32 store)
@@ -177,6 +179,16 @@ static const struct unwinding unwinding_64 = {
 	.thread_exits = thread_exits,
 };
 
+#define EXTENSIONS "+dspr2,+msa,+mt,+virt,+eva"
+
+static const struct llvm_processor processors_32[] = {{14, "mips32r5", EXTENSIONS}, {0}};
+static const struct llvm_processor processors_64[] = {{14, "mips64r5", EXTENSIONS}, {0}};
+
+static const struct listing_rules listing_32 = {"Mips", "mipsel-linux", "mips-linux",
+						.processors = processors_32};
+static const struct listing_rules listing_64 = {"Mips", "mips64el-linux", "mips64-linux",
+						.processors = processors_64};
+
 const struct arch arch_mips = {
 	.name = "mips",
 	.uname_patterns = (const char *const[]){"mips", "mipsel", NULL},
@@ -189,6 +201,7 @@ const struct arch arch_mips = {
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = STUB_SIZE,
 	.instructions = &instructions_32,
+	.listing = &listing_32,
 	.unwinding = &unwinding_32,
 };
 
@@ -203,5 +216,6 @@ const struct arch arch_mips64 = {
 	.unwinding_registers = (BIT(32) - 1) & ~(BIT(26) | BIT(27)),
 	.has_mode_bit = true,
 	.instructions = &instructions_64,
+	.listing = &listing_64,
 	.unwinding = &unwinding_64,
 };

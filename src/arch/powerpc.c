@@ -29,8 +29,9 @@ static void decode_branch(struct instruction *self, u32 word)
 		s32 distance = 4 * signed_bits(word, opcode == B ? 25 : 15, 2);
 
 		/* Code finds its own address by a call that goes nowhere. */
-		if (flow == FLOW_CALL && distance == 4) {
+		if (flow == FLOW_CALL && distance == 4 && !(word & 2)) {
 			does_spoil(self, LINK);
+			does_link(self, distance);
 			return;
 		}
 		does_go(self, flow, distance);
@@ -157,6 +158,16 @@ static const struct unwinding unwinding_64 = {
 	.frame_pointer_rule = &back_chain_64,
 };
 
+static const struct llvm_processor processors[] = {{14, "future"}, {0}};
+
+#define SHARED_LISTING \
+	.llvm_target = "PowerPC", .processors = processors, .llvm_option = "-ppc-asm-full-reg-names"
+
+static const struct listing_rules listing_32 = {SHARED_LISTING, .triple = "powerpcle-linux",
+						.big_endian_triple = "powerpc-linux"};
+static const struct listing_rules listing_64 = {SHARED_LISTING, .triple = "powerpc64le-linux",
+						.big_endian_triple = "powerpc64-linux"};
+
 const struct arch arch_ppc64 = {
 	.name = "ppc64",
 	.uname_patterns = (const char *const[]){"ppc64*", "powerpc64*", NULL},
@@ -168,6 +179,7 @@ const struct arch arch_ppc64 = {
 	.unwinding_registers = BIT(39) - 1,
 	.has_function_descriptors = true,
 	.instructions = &instructions_64,
+	.listing = &listing_64,
 	.unwinding = &unwinding_64,
 };
 
@@ -180,5 +192,6 @@ const struct arch arch_powerpc = {
 	.register_count = COUNT_OF(registers),
 	.unwinding_registers = BIT(39) - 1,
 	.instructions = &instructions_32,
+	.listing = &listing_32,
 	.unwinding = &unwinding_32,
 };

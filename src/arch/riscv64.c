@@ -23,10 +23,12 @@ static size_t decode_stub(struct plt_code plt, u64 *slot)
 	return STUB_SIZE;
 }
 
-enum { RA = 1, SP = 2, FP = 8 };
+/* Shared prologues are called with their link in t0. */
+enum { RA = 1, SP = 2, T0 = 5, FP = 8 };
 
 static void jump_by_register(struct instruction *self, u8 link, u8 base)
 {
+	self->links = link == T0;
 	if (!link && base == RA)
 		does_return(self, RA);
 	else
@@ -130,12 +132,15 @@ static void decode_full(struct instruction *self, u32 word)
 					    bits(word, 11, 8) << 1));
 		self->skipped = 4;
 	} else if (opcode == JAL) {
+		self->links = slot == T0;
 		does_go(self, slot == RA ? FLOW_CALL : FLOW_JUMP,
 			sign * (1 << 20) + (s32)(bits(word, 19, 12) << 12 |
 						 bits(word, 20, 20) << 11 |
 						 bits(word, 30, 21) << 1));
 	} else if (opcode == JALR && !function) {
 		jump_by_register(self, bits(word, 11, 7), base);
+	} else if (word == 0x10200073 || word == 0x30200073) { /* sret, mret */
+		self->leaves = true;
 	} else if (word == 0x00100073 || word == 0xc0001073) { /* ebreak, unimp */
 		self->flow = FLOW_TRAP;
 	}
@@ -181,6 +186,35 @@ static const struct unwinding unwinding = {
 	.vdso_links_frames = true,
 };
 
+/* auipc BASE, HIGH; jalr LINK, LOW(BASE) */
+static bool target_of_pair(struct cursor pair, u64 address, u64 *target)
+{
+	u32 auipc = cursor_u32(&pair);
+	u32 jalr = cursor_u32(&pair);
+
+	*target = address + sign_extend(auipc & 0xfffff000, 32) + sign_extend(jalr >> 20, 12);
+	return bits(auipc, 6, 0) == 0x17 && (jalr & 0x707f) == 0x67 &&
+	       bits(auipc, 11, 7) == bits(jalr, 19, 15);
+}
+
+static const struct llvm_processor processors[] = {
+	{14, .features = "+m,+a,+f,+d,+c,+v,+zba,+zbb,+zbc,+zbs,+zfh,+zk,+zks"},
+	{15, .features = "+zicbom,+zicbop,+zicboz,+zihintpause"},
+	{17, .features = "+zawrs,+zcb,+svinval"},
+	{19, .features = "+zabha,+zcmop,+zfa,+zicond,+zihintntl,+zimop,+zvbb,+zvbc,+zvfh,+zvkg,"
+			 "+zvkned,+zvknhb,+zvksed,+zvksh"},
+	{20, .features = "+zacas"},
+	{0},
+};
+
+static const struct listing_rules listing = {
+	.llvm_target = "RISCV",
+	.triple = "riscv64-linux",
+	.processors = processors,
+	.has_mapping_symbols = true,
+	.target_of_pair = target_of_pair,
+};
+
 const struct arch arch_riscv64 = {
 	.name = "riscv64",
 	.uname_patterns = (const char *const[]){"riscv64", "riscv", NULL},
@@ -192,5 +226,6 @@ const struct arch arch_riscv64 = {
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = STUB_SIZE,
 	.instructions = &instructions,
+	.listing = &listing,
 	.unwinding = &unwinding,
 };

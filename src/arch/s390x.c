@@ -114,6 +114,8 @@ static void decode_immediate(struct instruction *self, u16 first, s32 value)
 			does_go(self, FLOW_CALL, 2 * (s64)value);
 		else if (first >> 8 == 0xa7)
 			does_go(self, FLOW_JUMP, 2 * (s64)value);
+		else
+			does_link(self, 2 * (s64)value);
 		break;
 	case 0xa706 ... 0xa707: /* brct, brctg */
 	case 0xcc06:		/* brcth */
@@ -204,6 +206,9 @@ static const struct unwinding unwinding = {
 	.frame_pointer_rule = &back_chain,
 };
 
+static const struct llvm_processor processors[] = {{14, "arch14"}, {20, "arch15"}, {0}};
+static const struct listing_rules listing = {"SystemZ", "s390x-linux", .processors = processors};
+
 const struct arch arch_s390x = {
 	.name = "s390x",
 	.uname_patterns = (const char *const[]){"s390*", NULL},
@@ -215,5 +220,6 @@ const struct arch arch_s390x = {
 	.decode_plt_stub = decode_stub,
 	.plt_alignment = STUB_SIZE,
 	.instructions = &instructions,
+	.listing = &listing,
 	.unwinding = &unwinding,
 };

@@ -286,6 +286,17 @@ static void decode(struct cursor *bytes, struct instruction *self, u8 word_size)
 		does_set(self, slot_of(&parts, SP), slot_of(&parts, BP), 0);
 		pop(self, &parts, slot_of(&parts, BP));
 		break;
+	case 0xca ... 0xcb: /* far, and from the kernel: these lead to no caller */
+	case 0xcf:
+	case ESCAPED + 0x07:
+		self->leaves = true;
+		break;
+	case 0xc7:
+		if (!parts.in_memory && (parts.reg & 7) == 7) { /* xbegin */
+			does_go(self, FLOW_JUMP, distance);
+			self->skipped = size;
+		}
+		break;
 	case 0xc2 ... 0xc3:
 		pop(self, &parts, pc);
 		does_return(self, pc);
@@ -300,10 +311,12 @@ static void decode(struct cursor *bytes, struct instruction *self, u8 word_size)
 		does_go(self, FLOW_JUMP, distance);
 		break;
 	case 0xe8:
-		if (parts.immediate || word_size == 8)
+		if (parts.immediate || word_size == 8) {
 			does_go(self, FLOW_CALL, distance);
-		else /* code finds its own address so */
+		} else { /* code finds its own address so */
 			push(self, &parts, NO_SLOT);
+			does_link(self, distance);
+		}
 		break;
 	case 0xff:
 		if ((parts.reg & 7) == 6)
@@ -384,6 +397,13 @@ static const struct unwinding unwinding_32 = {
 	.frame_pointer_rule = &frame_record_32,
 };
 
+#define SHARED_LISTING .llvm_target = "X86", .processors = processors, .has_intel_syntax = true
+
+/* LLVM decodes every extension on any processor. */
+static const struct llvm_processor processors[] = {{0}};
+static const struct listing_rules listing_32 = {SHARED_LISTING, .triple = "i386-linux"};
+static const struct listing_rules listing_64 = {SHARED_LISTING, .triple = "x86_64-linux"};
+
 const struct arch arch_x86_64 = {
 	.name = "x86_64",
 	.uname_patterns = (const char *const[]){"x86_64", "amd64", NULL},
@@ -396,6 +416,7 @@ const struct arch arch_x86_64 = {
 	.decode_plt_stub = decode_stub_64,
 	.plt_alignment = 8,
 	.instructions = &instructions_64,
+	.listing = &listing_64,
 	.unwinding = &unwinding_64,
 };
 
@@ -410,5 +431,6 @@ const struct arch arch_i386 = {
 	.decode_plt_stub = decode_stub_32,
 	.plt_alignment = 8,
 	.instructions = &instructions_32,
+	.listing = &listing_32,
 	.unwinding = &unwinding_32,
 };

@@ -312,3 +312,53 @@ bool elf_read_symbols(const struct elf_file *file, const struct elf_file *debug,
 	table_free(&reading.resolvers);
 	return ok;
 }
+
+/* $d begins data, $t Thumb, and $a or $x other code. A function's address has its mode bit. */
+static enum byte_kind kind_marked_by(const GElf_Sym *entry, const char *name, u64 start)
+{
+	if (is_function(entry) && start - (entry->st_value & ~BIT(0)) < MAX(entry->st_size, 1))
+		return entry->st_value & 1 ? BYTE_MODE_CODE : BYTE_CODE;
+	if (GELF_ST_TYPE(entry->st_info) != STT_NOTYPE || *name != '$' || !name[1] ||
+	    !strchr("adtx", name[1]))
+		return BYTE_UNMARKED;
+	return name[1] == 'd' ? BYTE_DATA : name[1] == 't' ? BYTE_MODE_CODE : BYTE_CODE;
+}
+
+void elf_map_code(const struct elf_file *file, struct code_map *map)
+{
+	struct symbol_section section = open_symbol_section(file, SHT_SYMTAB);
+	bool is_module = file->header.e_type == ET_REL;
+	size_t module_code = is_module ? elf_module_code_section(file) : SHN_UNDEF;
+	u8 current = map->kinds[0];
+	u64 nearest = 0;
+	const char *name;
+	GElf_Sym entry;
+
+	if (!section.entries)
+		section = open_symbol_section(file, SHT_DYNSYM);
+	memset(map->kinds, BYTE_UNMARKED, map->size);
+	for (size_t i = 0; (name = read_entry(&section, i, &entry)); i++) {
+		enum byte_kind kind = kind_marked_by(&entry, name, map->start);
+		u64 address = entry.st_value & ~(u64)is_function(&entry);
+
+		if (kind == BYTE_UNMARKED || entry.st_shndx == SHN_UNDEF ||
+		    (is_module && entry.st_shndx != module_code) ||
+		    !(elf_section_at(file, entry.st_shndx).header.sh_flags & SHF_EXECINSTR))
+			continue;
+		map->is_complete |= !is_function(&entry);
+		if (address - map->start < map->size) {
+			/* Empty data may share its address with the code after it. */
+			u8 *mark = &map->kinds[address - map->start];
+
+			*mark = MIN(*mark, (u8)kind);
+		} else if (address < map->start && address >= nearest) {
+			nearest = address;
+			current = kind;
+		}
+	}
+	for (size_t i = 0; i < map->size; i++) {
+		if (map->kinds[i] != BYTE_UNMARKED)
+			current = map->kinds[i];
+		map->kinds[i] = current;
+	}
+}

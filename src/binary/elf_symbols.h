@@ -12,3 +12,16 @@ MUST_CHECK bool elf_read_symbols(const struct elf_file *file, const struct elf_f
 				 struct symbols *symbols);
 /* The value of the first symbol with this name in .symtab, or 0. It is searched for linearly. */
 u64 elf_symbol_value(const struct elf_file *file, const char *name);
+
+enum byte_kind { BYTE_CODE, BYTE_MODE_CODE, BYTE_DATA, BYTE_UNMARKED };
+
+/* What each byte of a function is. */
+struct code_map {
+	u64 start;
+	size_t size;
+	u8 *kinds;	  /* enum byte_kind */
+	bool is_complete; /* mapping symbols have told data from code */
+};
+
+/* Corrects `map`, which starts out as all of one kind, by what the file's symbols say. */
+void elf_map_code(const struct elf_file *file, struct code_map *map);
