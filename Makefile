@@ -77,6 +77,8 @@ conform: packages-conform all build-sanitize/build.ninja
 	scripts/check-convert build/anyperf build-corpus perf
 	TRACE_FILES='$(CURDIR)/build-corpus/*/trace-graph.dat' \
 		scripts/run-tests build-sanitize tracepoint-kernels tracepoint-oracle
+	CODE_FILES='$(CURDIR)/build-corpus/*/sysroot/usr/lib/{,*/}libc.so.6' \
+		scripts/run-tests build-sanitize disassembly-objdump
 
 bench: packages-build all
 	$(SHARED)/bench/make-inputs $(BENCH_FOLDER)/inputs

@@ -15,6 +15,12 @@ struct data_span {
 	u64 start, size;
 };
 
+/* A common instruction that some versions of LLVM lack. */
+struct spelling {
+	u32 word;
+	const char *text;
+};
+
 struct listing_rules {
 	const char *llvm_target; /* as in LLVMInitializeX86Target */
 	const char *triple;
@@ -22,6 +28,7 @@ struct listing_rules {
 	const char *mode_triple;		 /* for code with the mode bit; may be NULL */
 	const struct llvm_processor *processors; /* the last has no version */
 	const char *llvm_option;		 /* may be NULL */
+	struct spelling spelling;		 /* may be empty */
 	bool has_intel_syntax;
 	bool has_mapping_symbols; /* such as $d, which begins data among code */
 

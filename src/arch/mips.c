@@ -180,9 +180,20 @@ static const struct unwinding unwinding_64 = {
 };
 
 #define EXTENSIONS "+dspr2,+msa,+mt,+virt,+eva"
+#define RELEASE_6(level) .flags_mask = EF_MIPS_ARCH, .flags = (level)
 
-static const struct llvm_processor processors_32[] = {{14, "mips32r5", EXTENSIONS}, {0}};
-static const struct llvm_processor processors_64[] = {{14, "mips64r5", EXTENSIONS}, {0}};
+static const struct llvm_processor processors_32[] = {
+	{14, "mips32r5", EXTENSIONS},
+	{14, "mips64r5", .flags_mask = EF_MIPS_ABI2, .flags = EF_MIPS_ABI2},
+	{14, "mips32r6", RELEASE_6(0x90000000)},
+	{14, "mips64r6", RELEASE_6(0xa0000000)},
+	{0},
+};
+static const struct llvm_processor processors_64[] = {
+	{14, "mips64r5", EXTENSIONS},
+	{14, "mips64r6", RELEASE_6(0xa0000000)},
+	{0},
+};
 
 static const struct listing_rules listing_32 = {"Mips", "mipsel-linux", "mips-linux",
 						.processors = processors_32};

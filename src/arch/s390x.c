@@ -138,17 +138,27 @@ static void decode(struct cursor *bytes, struct instruction *self)
 	case 0x00:
 		self->flow = FLOW_TRAP;
 		break;
+	case 0x06: /* bctr */
+		jump_by_register_if(self, first, other != 0, NO_SLOT);
+		break;
 	case 0x07: /* bcr */
 		jump_by_register_if(self, first, other ? slot : 0, other);
 		break;
+	case 0x05: /* balr */
 	case 0x0d: /* basr */
+	case 0x45: /* bal */
 	case 0x4d: /* bas */
-		if (slot == LINK && (other || size > 2))
+		self->links = other || size > 2;
+		if (slot == LINK && self->links)
 			self->flow = FLOW_CALL;
 		break;
 	case 0x41: /* la */
 		does_add(self, slot, or_zero(bits(rest, 15, 12)), or_zero(other));
 		does_set(self, slot, slot, (s32)bits(rest, 11, 0));
+		break;
+	case 0x46:	    /* bct */
+	case 0x86 ... 0x87: /* bxh, bxle */
+		jump_by_register_if(self, first, 1, NO_SLOT);
 		break;
 	case 0x47: /* bc */
 		jump_by_register_if(self, first, slot, NO_SLOT);

@@ -102,6 +102,17 @@ static void list_data(struct sweep *sweep, struct listed_instruction *item)
 	print_data(sweep, item);
 }
 
+static size_t print_spelling(struct sweep *sweep, struct bytes code)
+{
+	const struct spelling *spelling = &sweep->rules->spelling;
+	struct cursor word = cursor_over(code, sweep->code.big_endian);
+
+	if (!spelling->text || cursor_u32(&word) != spelling->word)
+		return 0;
+	text_put(&sweep->text, spelling->text);
+	return sizeof(spelling->word);
+}
+
 /* LLVM prints some x86 prefixes as instructions of their own. Returns the size, or 0. */
 static size_t print_instruction(struct sweep *sweep, bool mode, u64 address, size_t least,
 				size_t most)
@@ -114,7 +125,7 @@ static size_t print_instruction(struct sweep *sweep, bool mode, u64 address, siz
 					 address + size, &sweep->text);
 
 		if (!part)
-			return 0;
+			return print_spelling(sweep, rest);
 		size += part;
 	}
 	return size;
@@ -138,7 +149,7 @@ static enum instruction_class class_of(const struct sweep *sweep, const struct i
 		return CLASS_CALL;
 	if (decoded->flow == FLOW_RETURN || decoded->leaves)
 		return CLASS_RETURN;
-	if (decoded->flow != FLOW_JUMP)
+	if (decoded->flow != FLOW_JUMP && !decoded->direct)
 		return CLASS_OTHER;
 	return decoded->skipped || decoded->address < sweep->conditional_end ? CLASS_BRANCH
 									     : CLASS_JUMP;

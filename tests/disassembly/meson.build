@@ -1,0 +1,2 @@
+tests += ['objdump', 'snippets']
+helpers += files('object.c')
