@@ -10,14 +10,33 @@ static struct cursor data_at(const struct code *code, u64 address)
 	return data;
 }
 
-/* The table of tbb or tbh counts halfwords, and ends where its first case begins. */
-static struct data_span offset_table(const struct code *code, u64 start, unsigned entry, u64 end)
+/* A Thumb switch first compares its index with the highest case. Narrows `end` to the table's. */
+static u64 table_end(const struct code *code, u64 user, u32 index, struct data_span first, u64 end)
 {
-	struct cursor table = data_at(code, start);
-	u64 size = 0;
+	enum { SHORTLY = 16 }; /* bytes */
 
-	for (; start + size < end; size += entry) {
-		u64 distance = 2 * cursor_sized(&table, entry);
+	for (u64 back = 2; back <= SHORTLY; back += 2) {
+		struct cursor bytes = code_at(&arch_arm, code, user - back);
+		u32 half = cursor_u16(&bytes), second = cursor_u16(&bytes);
+		bool narrow = index < 8 && half >> 8 == (0x28 | index);
+
+		if (narrow || (half == (0xf1b0 | index) && second >> 8 == 0x0f)) {
+			u64 size = first.size * (bits(narrow ? half : second, 7, 0) + 1);
+
+			return MIN(end, first.start + size + size % 2);
+		}
+	}
+	return end;
+}
+
+/* The table of tbb or tbh counts halfwords, and cannot reach past any of its cases. */
+static struct data_span offset_table(const struct code *code, struct data_span first, u64 end)
+{
+	struct cursor table = data_at(code, first.start);
+	u64 start = first.start, size = 0;
+
+	for (; start + size < end; size += first.size) {
+		u64 distance = 2 * cursor_sized(&table, (unsigned)first.size);
 
 		if (distance > size)
 			end = MIN(end, start + distance);
@@ -73,7 +92,9 @@ static struct data_span addressed(const struct code *code, const struct instruct
 			return (struct data_span){start + 4 * (u64)bits(second, 7, 0), 8};
 		if (first == (0xf850 | slot) && bits(second, 11, 4) == 2) /* ldr with an index */
 			return address_table(code, start, bits(second, 15, 12) == 15 ? 0 : start,
-					     true, end);
+					     true,
+					     table_end(code, adr->address, bits(second, 3, 0),
+						       (struct data_span){start, 4}, end));
 	}
 	return (struct data_span){0};
 }
@@ -99,8 +120,12 @@ static struct data_span used_by_thumb(const struct code *code, const struct inst
 		return literal(pc, word, bits(word, 11, 0), 4);
 	if ((half & 0xff7f) == 0xe95f) /* ldrd */
 		return literal(pc, word, 4 * bits(word, 7, 0), 8);
-	if ((word & 0xffffffe0) == 0xe8dff000) /* tbb, tbh */
-		return offset_table(code, self->address + 3, 1 + bits(word, 4, 4), end);
+	if ((word & 0xffffffe0) == 0xe8dff000) { /* tbb, tbh */
+		struct data_span first = {self->address + 3, 1 + bits(word, 4, 4)};
+
+		return offset_table(code, first,
+				    table_end(code, self->address, bits(word, 3, 0), first, end));
+	}
 	return half >> 12 == 0xe ? floating_literal(pc, word) : (struct data_span){0};
 }
 

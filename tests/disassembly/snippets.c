@@ -88,6 +88,15 @@ TEST(thumb_conditions_pools_and_tables)
 	assert_text(listed("thumbv7-linux", source, true, false), expected);
 }
 
+TEST(a_thumb_table_ends_with_its_highest_case)
+{
+	static const char source[] = ".syntax unified; .thumb_func; f: cmp r0, #0; tbb [pc, r0]; "
+				     ".byte 2, 0; nop; bx lr; .size f, . - f";
+
+	assert_contains(listed("thumbv7-linux", source, true, false),
+			"data .short 0x2\nother nop\nreturn bx lr\n");
+}
+
 TEST(mapping_symbols_switch_modes_and_mark_data)
 {
 	assert_listed("armv7-linux", "bx lr; .long 0xe12fff1e; .thumb; bx lr",
