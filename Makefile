@@ -1,7 +1,7 @@
 # Short names for the everyday commands. The build itself is in meson.build.
 
 SHARED ?= ../shared
-CONFORM_GROUPS ?= report public script tracepoints ftrace unwind inline packed
+CONFORM_GROUPS ?= report public script tracepoints ftrace unwind inline packed annotate
 BENCH_FOLDER ?= build-bench
 DEMO = tests/fixtures/ppc64
 

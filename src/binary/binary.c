@@ -48,7 +48,7 @@ void binary_load_early(struct binary *binary)
 		load_and_unlock(binary);
 }
 
-static const struct name *readable_name(struct names *names, const struct symbols *symbols,
+const struct name *symbol_readable_name(struct names *names, const struct symbols *symbols,
 					const struct symbol *symbol)
 {
 	struct text text = {0};
@@ -105,7 +105,8 @@ static const struct function *make_function(struct binary *binary, const struct 
 			return &binary->unnamed;
 	}
 
-	const struct name *name = readable_name(binaries->store->names, source->symbols, symbol);
+	const struct name *name =
+		symbol_readable_name(binaries->store->names, source->symbols, symbol);
 
 	return intern_function(binaries->store, (struct known_function){
 							{name, owner},

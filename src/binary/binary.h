@@ -24,6 +24,7 @@ struct function {
 	/* Only in the copies that a profile makes to tell lines apart; may be NULL. */
 	const struct name *file;
 	u32 line;
+	const struct function *original;
 };
 
 struct binary {

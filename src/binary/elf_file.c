@@ -15,14 +15,19 @@ bool elf_next_section(const struct elf_file *file, struct elf_section *section)
 	return gelf_getshdr(section->handle, &section->header);
 }
 
-struct elf_section elf_section_named(const struct elf_file *file, const char *name)
+const char *elf_section_name(const struct elf_file *file, const struct elf_section *section)
 {
 	size_t names;
 
 	if (elf_getshdrstrndx(file->elf, &names) < 0)
-		return (struct elf_section){0};
+		return NULL;
+	return elf_strptr(file->elf, names, section->header.sh_name);
+}
+
+struct elf_section elf_section_named(const struct elf_file *file, const char *name)
+{
 	for (struct elf_section section = {0}; elf_next_section(file, &section);) {
-		const char *found = elf_strptr(file->elf, names, section.header.sh_name);
+		const char *found = elf_section_name(file, &section);
 
 		if (found && strcmp(found, name) == 0)
 			return section;

@@ -41,6 +41,8 @@ struct elf_section elf_section_at(const struct elf_file *file, size_t index);
 /* Moves `section`, which starts out zeroed, to the next one; false after the last. */
 bool elf_next_section(const struct elf_file *file, struct elf_section *section);
 struct elf_section elf_section_named(const struct elf_file *file, const char *name);
+/* NULL if it has none. */
+const char *elf_section_name(const struct elf_file *file, const struct elf_section *section);
 struct elf_section elf_section_of_type(const struct elf_file *file, u32 type);
 /* The kernel lays out a module's code sections in order, so only the first has a sure place. */
 size_t elf_module_code_section(const struct elf_file *file);

@@ -14,6 +14,7 @@ sources += files(
   'findings.c',
   'frame_rules.c',
   'frame_tables.c',
+  'function_code.c',
   'jit_code.c',
   'jit_lines.c',
   'jit_map.c',

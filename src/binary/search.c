@@ -159,17 +159,10 @@ void search_symbols(struct binary *binary)
 	text_free(&search.path);
 }
 
-struct image *search_debug_image(struct binary *binary, struct source *source)
+/* The names came from kallsyms. This search must leave them, and their refusal, alone. */
+static void seek_late_image(struct binary *binary)
 {
-	const struct binary_state *state = binary->state;
-	enum binary_kind kind = state->identity.kind;
-
-	*source = state->source;
-	if (state->image || binary->mode != MODE_KERNEL ||
-	    (kind != BINARY_KERNEL && kind != BINARY_MODULE))
-		return state->image;
-
-	/* The names came from kallsyms. This search must leave them, and their refusal, alone. */
+	struct binary_state *state = binary->state;
 	struct binary_state found = {.binaries = state->binaries, .identity = state->identity};
 	struct search search = binaries_begin_search(binary);
 
@@ -178,6 +171,25 @@ struct image *search_debug_image(struct binary *binary, struct source *source)
 	VECTOR_FREE(&found.places);
 	store_note_memory(search.store, !search.path.failed);
 	text_free(&search.path);
-	*source = found.source;
-	return found.image;
+	state->late_source = found.source;
+	state->late_image = found.image;
+	state->has_sought_image = true;
+}
+
+struct image *search_debug_image(struct binary *binary, struct source *source)
+{
+	struct binary_state *state = binary->state;
+	enum binary_kind kind = state->identity.kind;
+
+	*source = state->source;
+	if (state->image || binary->mode != MODE_KERNEL ||
+	    (kind != BINARY_KERNEL && kind != BINARY_MODULE))
+		return state->image;
+
+	pthread_mutex_lock(&state->lock);
+	if (!state->has_sought_image)
+		seek_late_image(binary);
+	pthread_mutex_unlock(&state->lock);
+	*source = state->late_source;
+	return state->late_image;
 }

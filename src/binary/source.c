@@ -38,6 +38,7 @@ struct binary_frames {
 
 	pthread_mutex_t lock;
 	struct table by_string, by_name; /* inlined functions */
+	struct table checksums;		 /* by path */
 };
 
 /* For all binaries without DWARF. */
@@ -69,6 +70,7 @@ void binary_frames_free(struct binary_frames *frames)
 		return;
 	table_free(&frames->by_string);
 	table_free(&frames->by_name);
+	table_free(&frames->checksums);
 	pthread_mutex_destroy(&frames->lock);
 }
 
@@ -127,6 +129,30 @@ static const struct function *function_of(struct binary_frames *frames, const ch
 	return function;
 }
 
+static void keep_checksum(struct binary_frames *frames, const struct name *path, const u8 *checksum)
+{
+	if (!path || !checksum)
+		return;
+	pthread_mutex_lock(&frames->lock);
+	store_note_memory(frames->store,
+			  table_set(&frames->checksums, (uintptr_t)path, (void *)checksum));
+	pthread_mutex_unlock(&frames->lock);
+}
+
+const u8 *binary_source_checksum(struct binary *binary, const struct name *path)
+{
+	struct binary_frames *frames = binary->state->frames;
+
+	if (!frames || !frames->dwarf)
+		return NULL;
+	pthread_mutex_lock(&frames->lock);
+
+	const u8 *checksum = table_get(&frames->checksums, (uintptr_t)path);
+
+	pthread_mutex_unlock(&frames->lock);
+	return checksum;
+}
+
 static const struct name *path_of(struct binary_frames *frames, struct unit_frames *unit, u32 file)
 {
 	if (file >= unit->lines->files.count)
@@ -136,6 +162,7 @@ static const struct name *path_of(struct binary_frames *frames, struct unit_fram
 
 		text_line_file(&text, unit->lines, file);
 		unit->paths[file] = intern(frames->store, &text);
+		keep_checksum(frames, unit->paths[file], unit->lines->files.items[file].checksum);
 	}
 	return unit->paths[file];
 }

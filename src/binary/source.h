@@ -21,3 +21,5 @@ struct source_frame {
  * when asked again. Debug data is loaded only as far as addresses hit it.
  */
 const struct source_frame *binary_source_at(struct binary *binary, u64 offset, bool with_lines);
+/* The MD5 of a frame's file as the compiler saw it, or NULL. */
+const u8 *binary_source_checksum(struct binary *binary, const struct name *path);

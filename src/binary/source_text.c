@@ -4,8 +4,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "binary/dwarf/lines.h"
 #include "binary/findings.h"
-#include "binary/state.h"
+#include "binary/search.h"
+#include "binary/source.h"
+
+/* From libiberty, whose md5.h is not installed with it. */
+void *md5_buffer(const char *buffer, size_t size, void *digest);
 
 static bool is_named_like_source(const char *path)
 {
@@ -23,7 +28,7 @@ static bool is_named_like_source(const char *path)
 	       strcasestr(endings, wanted);
 }
 
-static bool read_source(const char *root, const char *path, struct text *content)
+static bool read_source(const char *root, const char *path, struct text *content, u64 *changed)
 {
 	struct text joined = {0};
 	struct stat status;
@@ -39,7 +44,9 @@ static bool read_source(const char *root, const char *path, struct text *content
 
 	if (fd >= 0)
 		close(fd);
-	if (!read)
+	if (read)
+		*changed = nanoseconds_of(status.st_mtim);
+	else
 		content->length = start;
 	free(real);
 	text_free(&joined);
@@ -56,13 +63,55 @@ static bool read_served_source(struct binary *binary, const char *path, struct t
 
 	struct build_id id = binary_findings(binary).build_id;
 	bool read = servers_fetch(servers, SERVED_SOURCE, &id, path, &copy) &&
-		    read_source("", text_string(&copy), content);
+		    read_source("", text_string(&copy), content, &(u64){0});
 
 	text_free(&copy);
 	return read;
 }
 
-bool binary_source_text(struct binary *binary, const char *path, struct text *content)
+static bool read_moved_source(struct source_map map, const char *path, struct text *content,
+			      u64 *changed)
+{
+	for (size_t i = 0; i < map.count; i++) {
+		const char *rule = map.rules[i], *new = strchr(rule, '=') + 1;
+		size_t length = (size_t)(new - 1 - rule);
+
+		while (length && rule[length - 1] == '/')
+			length--;
+		if (strncmp(path, rule, length) == 0 && (!length || path[length] == '/') &&
+		    read_source(*new ? new : ".", path + length, content, changed))
+			return true;
+	}
+	return false;
+}
+
+/* GNU as stores a checksum as one number, in the target's byte order. */
+static bool has_checksum(struct bytes text, const u8 *checksum)
+{
+	_Alignas(u64) u8 digest[MD5_SIZE];
+	bool is_reversed = true;
+
+	md5_buffer(text.size ? (const char *)text.data : "", text.size, digest);
+	for (size_t i = 0; i < MD5_SIZE; i++)
+		is_reversed &= digest[i] == checksum[MD5_SIZE - 1 - i];
+	return is_reversed || memcmp(digest, checksum, MD5_SIZE) == 0;
+}
+
+/* A binary that has no time of its own is older than the recording. */
+static bool is_newer_than(struct binary *binary, u64 changed)
+{
+	struct source unused;
+	const struct image *image = search_debug_image(binary, &unused);
+	const char *path = image && !image->is_packed && !image->is_from_tarball
+				   ? image->path
+				   : binary->state->binaries->recording->path;
+	struct stat status;
+
+	return stat(path, &status) == 0 && changed > nanoseconds_of(status.st_mtim);
+}
+
+static enum source_state read_any_source(struct binary *binary, const char *path,
+					 struct source_map map, struct text *content, u64 *changed)
 {
 	const struct binaries *binaries = binary->state->binaries;
 	const char *symfs = binaries->store->options.symfs;
@@ -70,10 +119,42 @@ bool binary_source_text(struct binary *binary, const char *path, struct text *co
 		binaries->recording->archive, &(struct packed_entry){PACKED_SOURCE, path}, NULL);
 	struct bytes text;
 
+	if (read_moved_source(map, path, content, changed))
+		return SOURCE_FITS;
 	if (packed && packed_file_content(packed, &text)) {
 		text_add(content, text.data, text.size);
-		return true;
+		return packed->entry.verified ? SOURCE_FITS : SOURCE_DOUBTED;
 	}
-	return (symfs && read_source(symfs, path, content)) || read_source("", path, content) ||
-	       read_served_source(binary, path, content);
+	if ((symfs && read_source(symfs, path, content, changed)) ||
+	    read_source("", path, content, changed) || read_served_source(binary, path, content))
+		return SOURCE_FITS;
+	return SOURCE_MISSING;
+}
+
+enum source_state binary_source_text(struct binary *binary, const struct name *path,
+				     struct source_map map, struct text *content)
+{
+	const u8 *checksum = binary_source_checksum(binary, path);
+	u64 changed = 0;
+	enum source_state state = read_any_source(binary, path->raw, map, content, &changed);
+
+	if (state == SOURCE_MISSING)
+		return state;
+	if (checksum)
+		return has_checksum(text_bytes(content), checksum) ? SOURCE_FITS : SOURCE_DIFFERS;
+	return is_newer_than(binary, changed) ? SOURCE_NEWER : state;
+}
+
+const char *source_state_words(enum source_state state)
+{
+	static const char *const words[] = {
+		[SOURCE_UNREAD] = "was not read",
+		[SOURCE_MISSING] = "is missing; --source-map OLD=NEW tells where sources are",
+		[SOURCE_FITS] = "fits the binary",
+		[SOURCE_NEWER] = "is newer than the binary, so its lines may not fit",
+		[SOURCE_DIFFERS] = "is not the file that was compiled: its checksum differs",
+		[SOURCE_DOUBTED] = "had changed when it was packed, so its lines may not fit",
+	};
+
+	return words[state];
 }

@@ -144,6 +144,11 @@ struct binary_state {
 	VECTOR(struct refusal) places;
 	struct text jit_copy; /* the parsed entries of a map or a dump */
 
+	/* Under `lock`: the ELF file of a kernel or module that kallsyms names. */
+	bool has_sought_image;
+	struct image *late_image;
+	struct source late_source;
+
 	struct binary_frames *_Atomic frames; /* NULL until a source frame is asked for */
 };
 
@@ -169,6 +174,10 @@ MUST_CHECK bool binary_note_process(struct binary *binary, s32 pid, u64 time);
 
 /* Finds the binary's file and symbols, unless that is done. Thread-safe. */
 void binary_load(struct binary *binary);
+
+/* Demangled, and with "@plt" for a stub. NULL when memory runs out. */
+const struct name *symbol_readable_name(struct names *names, const struct symbols *symbols,
+					const struct symbol *symbol);
 
 /* Zeroed memory that lives as long as the store. A failure is remembered. */
 void *store_alloc(struct binary_store *store, size_t size);

@@ -4,6 +4,7 @@ const struct command *const commands[] = {
 	&record_command,
 	&report_command,
 	&script_command,
+	&annotate_command,
 	&diff_command,
 	&info_command,
 	&ls_command,

@@ -24,6 +24,7 @@ struct command {
 
 #define OPTION_GROUPS(...) ((const struct option_group *const[]){__VA_ARGS__, NULL})
 
+extern const struct command annotate_command;
 extern const struct command record_command, report_command, script_command, info_command,
 	evlist_command, buildid_list_command, list_command, stat_command, stat_report_command,
 	pack_command, unpack_command, doctor_command, convert_command, ls_command, help_command,

@@ -8,9 +8,7 @@
 #define AT(member) offsetof(struct common_arguments, member)
 
 static const struct option_spec input[] = {
-	{"input", 'i', OPTION_LIST, AT(operands), "FILE",
-	 "a recording, or - for standard input; may be repeated\n"
-	 "(default: standard input if it is a pipe, else perf.data)"},
+	{"input", 'i', OPTION_LIST, AT(operands), "FILE", INPUT_HELP},
 	{"force", 'f', OPTION_ALWAYS, .help = "read files of any owner"},
 	{0},
 };

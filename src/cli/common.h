@@ -22,6 +22,10 @@ struct common_arguments {
 extern const struct option_group input_group, verbose_group, header_group, filter_group,
 	search_group, names_group, general_group;
 
+#define INPUT_HELP                                                \
+	"a recording, or - for standard input; may be repeated\n" \
+	"(default: standard input if it is a pipe, else perf.data)"
+
 /* The refused flags that perf's `report` and `script` have in common. */
 /* clang-format off */
 #define REFUSED_SAMPLE_FLAGS                                                        \

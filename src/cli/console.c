@@ -145,3 +145,17 @@ int console_finish(struct console *console, struct error *error)
 		return misused ? STATUS_USAGE : STATUS_FAILED;
 	return console->notes.damaged ? STATUS_DAMAGED : STATUS_DONE;
 }
+
+struct error *console_set_colour(struct console *console, const char *word)
+{
+	static const char *const words[] = {
+		[COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"};
+
+	for (size_t i = 0; i < COUNT_OF(words); i++) {
+		if (strcmp(word, words[i]) == 0) {
+			console->colour = (enum colour_use)i;
+			return NULL;
+		}
+	}
+	return error_new(ERROR_USAGE, "--stdio-color needs always, never or auto, not '%s'", word);
+}

@@ -22,6 +22,8 @@ struct console {
 };
 
 void console_init(struct console *console);
+/* For the argument of --stdio-color. */
+MUST_CHECK struct error *console_set_colour(struct console *console, const char *word);
 /* For session_options.progress, with the console as its context. */
 void console_progress(void *context, u64 bytes_done, u64 total);
 /* Call it once, before the first output and as late as possible: it starts the pager. */

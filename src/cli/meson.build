@@ -1,4 +1,5 @@
 cli_sources = files(
+  'commands/annotate.c',
   'commands/buildid_list.c',
   'commands/convert.c',
   'commands/diff.c',

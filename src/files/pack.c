@@ -38,16 +38,17 @@ static struct error *keep_packed_files(struct packing *packing, const struct rec
 static struct error *add_source(struct packing *packing, const struct used_source *source)
 {
 	struct text text = {0};
-	bool found = binary_source_text(source->binary, source->path->raw, &text);
+	enum source_state state =
+		binary_source_text(source->binary, source->path, (struct source_map){0}, &text);
+	struct packed_entry entry = {PACKED_SOURCE, source->path->raw,
+				     .verified = state == SOURCE_FITS};
 	struct bytes copy = {
 		text.failed ? NULL : arena_copy(&packing->sources, text_string(&text), text.length),
 		text.length};
 
 	text_free(&text);
 	TRY_ALLOC(copy.data);
-	return found ? packer_add(&packing->packer,
-				  (struct packed_entry){PACKED_SOURCE, source->path->raw}, copy)
-		     : NULL;
+	return state == SOURCE_MISSING ? NULL : packer_add(&packing->packer, entry, copy);
 }
 
 static struct error *gather(struct packing *packing)

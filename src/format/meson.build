@@ -1,5 +1,6 @@
 sources += files(
   'block.c',
+  'branch_flags.c',
   'build_id.c',
   'decompress.c',
   'feed.c',

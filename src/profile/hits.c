@@ -10,21 +10,23 @@ static struct hit *place_of(const struct hits *hits, const struct hit *hit)
 	return &hits->cache[hash >> (64 - hits->cache_bits)];
 }
 
-static bool name_each(const struct hit *hits, size_t count, struct tallies *tallies)
+static bool name_each(const struct hit *hits, size_t count, struct tallies *tallies,
+		      struct addresses *addresses)
 {
 	struct tally *key = tallies_key(tallies, 1);
 
 	for (size_t i = 0; key && i < count; i++) {
 		const struct hit *hit = &hits[i];
-		u64 displacement;
+		struct frame place = {.offset = hit->offset};
 
 		if (!hit->origin)
 			continue;
 		*key = *hit->origin;
 		key->weight = hit->weight;
-		key->stack[0] = binary_function_at(hit->origin->stack[0]->binary, hit->offset,
-						   &displacement);
-		if (!tallies_add(tallies, key))
+		key->stack[0] = place.function = binary_function_at(
+			hit->origin->stack[0]->binary, hit->offset, &place.displacement);
+		if (!tallies_add(tallies, key) ||
+		    (addresses && !addresses_add(addresses, key->event, &place, hit->weight)))
 			return false;
 	}
 	return key;
@@ -65,7 +67,7 @@ static bool name_evicted(struct hits *hits, struct tallies *tallies)
 	size_t count = hits->unnamed.count;
 
 	hits->unnamed.count = 0;
-	return name_each(hits->unnamed.items, count, tallies);
+	return name_each(hits->unnamed.items, count, tallies, hits->addresses);
 }
 
 static bool make_room(struct hits *hits, struct tallies *tallies)
@@ -92,9 +94,10 @@ bool hits_add(struct hits *hits, struct tallies *tallies, const struct tally *or
 
 bool hits_name_all(struct hits *hits, struct tallies *tallies)
 {
-	return !hits->cache || (name_each(hits->in_flight, HITS_IN_FLIGHT, tallies) &&
-				name_each(hits->cache, BIT(hits->cache_bits), tallies) &&
-				name_evicted(hits, tallies));
+	return !hits->cache ||
+	       (name_each(hits->in_flight, HITS_IN_FLIGHT, tallies, hits->addresses) &&
+		name_each(hits->cache, BIT(hits->cache_bits), tallies, hits->addresses) &&
+		name_evicted(hits, tallies));
 }
 
 void hits_free(struct hits *hits)

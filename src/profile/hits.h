@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "profile/addresses.h"
 #include "profile/tallies.h"
 
 struct hit {
@@ -22,7 +23,8 @@ struct hits {
 	/* Hits wait here while their place in the cache is fetched from memory. */
 	struct hit in_flight[HITS_IN_FLIGHT];
 	size_t count;
-	VECTOR(struct hit) unnamed; /* evicted from the cache */
+	VECTOR(struct hit) unnamed;  /* evicted from the cache */
+	struct addresses *addresses; /* gets what has been named too; may be NULL */
 };
 
 /* These return false when memory runs out. What has been named goes to `tallies`. */

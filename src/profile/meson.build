@@ -1,4 +1,5 @@
 sources += files(
+  'addresses.c',
   'binary_counts.c',
   'call_tree.c',
   'endings.c',

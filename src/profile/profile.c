@@ -11,6 +11,7 @@ enum { RECENT_ORIGINS = 64 };
 struct counter {
 	PER_JOB struct tallies tallies;
 	struct hits hits;
+	struct addresses addresses;
 	struct table lines;
 	struct field_reader field_reader;
 	const struct field_value *fields;		    /* of the current sample */
@@ -64,6 +65,7 @@ static const struct function *function_at_line(struct counter *counter,
 
 	key.file = source->file;
 	key.line = source->line;
+	key.original = function;
 
 	struct function *copy = table_find(&counter->lines, hash, same_line, &key);
 
@@ -161,6 +163,19 @@ static bool count_with_time(struct counter *counter, const struct counting *coun
 	return sample.tally;
 }
 
+/* A sample that is still unnamed is counted when its hit is named. */
+static bool count_addresses(struct counter *counter, const struct visit *visit,
+			    struct weight weight)
+{
+	const struct record *record = &visit->record;
+
+	if (visit->state == VISIT_NAMED &&
+	    !addresses_add(&counter->addresses, record->event, &visit->place, weight))
+		return false;
+	return visit->state == VISIT_EXCLUDED || !(record->sample.fields & SAMPLE_BRANCH_STACK) ||
+	       addresses_add_branches(&counter->addresses, visit);
+}
+
 static struct error *count_sample(void *context, size_t worker, const struct visit *visit,
 				  struct text *text)
 {
@@ -172,6 +187,8 @@ static struct error *count_sample(void *context, size_t worker, const struct vis
 		TRY_ALLOC(counter->fields = field_reader_read(
 				  &counter->field_reader, &counter->tallies.arena,
 				  counting->session->names, &counting->options, visit));
+	if (counting->options.by_address)
+		TRY_ALLOC(count_addresses(counter, visit, weight));
 	if (counting->options.timed)
 		TRY_ALLOC(count_with_time(counter, counting, visit, text));
 	else if (visit->state != VISIT_UNNAMED)
@@ -192,6 +209,12 @@ static struct error *count_all(struct session *session, struct counting *countin
 {
 	unsigned jobs = session->options.jobs;
 
+	for (size_t i = 0; counting->options.by_address && i < jobs; i++) {
+		struct counter *counter = &counting->counters[i];
+
+		counter->addresses.arena = &counter->tallies.arena;
+		counter->hits.addresses = &counter->addresses;
+	}
 	TRY(session_walk(
 		session,
 		&(struct walk){
@@ -289,6 +312,9 @@ struct error *profile_build(struct session *session, const struct profile_option
 		keep_samples(profile, &counting);
 	text_free(&counting.timed_samples);
 	for (size_t i = 0; i < jobs; i++) {
+		if (!error && !addresses_hand_over(&counting.counters[i].addresses, profile))
+			error = error_no_memory();
+		table_free(&counting.counters[i].addresses.counts);
 		profile->arenas.items[profile->arenas.count++] = counting.counters[i].tallies.arena;
 		tallies_finish(&counting.counters[i].tallies);
 		field_reader_free(&counting.counters[i].field_reader);
@@ -314,5 +340,6 @@ void profile_destroy(struct profile *profile)
 	VECTOR_FREE(&profile->tallies);
 	VECTOR_FREE(&profile->samples);
 	VECTOR_FREE(&profile->events);
+	table_free(&profile->addresses);
 	free(profile);
 }

@@ -1,6 +1,7 @@
 /* The totals of a session's samples, by where and in what stack they were taken. */
 #pragma once
 
+#include "base/table.h"
 #include "profile/session.h"
 
 enum { MAX_FIELDS = 8 };
@@ -11,8 +12,9 @@ enum { MAX_FIELDS = 8 };
 /* What must be told apart. Samples that differ only in other things are added up. */
 struct profile_options {
 	bool by_comm, by_pid, by_tid, by_cpu;
-	bool by_line; /* then the functions in stacks have their `file` and `line` */
-	bool stacks;  /* otherwise only the sampled function is kept */
+	bool by_line;	 /* then the functions in stacks have their `file` and `line` */
+	bool by_address; /* also counts by instruction: see profile_addresses() */
+	bool stacks;	 /* otherwise only the sampled function is kept */
 	const char *fields[MAX_FIELDS]; /* of tracepoints: see event_field() */
 	size_t field_count;
 	unsigned max_stack; /* 0: no limit */
@@ -61,10 +63,21 @@ struct timed_sample {
 	s32 cpu; /* -1 if not recorded */
 };
 
+/* Samples that passed the filters, at one address. Several counts may be for the same one. */
+struct address_count {
+	const struct function *function;
+	const struct event *event;
+	u64 offset, displacement; /* in the binary, and in the function */
+	struct weight weight;
+	u64 taken, mispredicted; /* branches from here, in the samples' branch stacks */
+	const struct address_count *next;
+};
+
 struct profile {
 	VECTOR(struct tally *) tallies;
 	VECTOR(struct timed_sample) samples; /* of a timed profile, in time order */
 	VECTOR(struct event_total) events;   /* all of them, by source and then as recorded */
+	struct table addresses;		     /* the first count of each named function */
 	VECTOR(struct arena) arenas;
 };
 
@@ -73,3 +86,10 @@ MUST_CHECK struct error *profile_build(struct session *session,
 				       const struct profile_options *options,
 				       struct profile **result);
 void profile_destroy(struct profile *profile);
+
+/* The chain of a function's counts, in no order. NULL unless the profile is `by_address`. */
+static inline const struct address_count *profile_addresses(const struct profile *profile,
+							    const struct function *function)
+{
+	return table_get(&profile->addresses, (uintptr_t)function);
+}

@@ -1,3 +1,4 @@
+subdir('annotate')
 subdir('describe')
 subdir('diff')
 subdir('ls')

@@ -126,7 +126,7 @@ enum {
 
 enum { DW_LNE_end_sequence = 1, DW_LNE_set_address };
 
-enum { DW_LNCT_path = 1, DW_LNCT_directory_index };
+enum { DW_LNCT_path = 1, DW_LNCT_directory_index, DW_LNCT_MD5 = 5 };
 
 enum {
 	DW_SECT_INFO = 1,

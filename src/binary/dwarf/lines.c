@@ -57,12 +57,17 @@ static bool read_paths(struct cursor *header, const struct encoding *encoding,
 
 		for (int i = 0; i < column_count; i++) {
 			u64 content = cursor_varint(&columns);
-			struct value value = form_read(header, cursor_varint(&columns), encoding);
+			u64 form = cursor_varint(&columns);
+			const u8 *start = header->at;
+			struct value value = form_read(header, form, encoding);
 
 			if (content == DW_LNCT_path)
 				path.name = value;
 			else if (content == DW_LNCT_directory_index)
 				path.directory = value.number;
+			else if (content == DW_LNCT_MD5 && form == DW_FORM_data16 &&
+				 !header->overrun)
+				path.checksum = start;
 		}
 		if (!VECTOR_PUSH(paths, path))
 			return false;

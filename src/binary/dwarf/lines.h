@@ -3,6 +3,8 @@
 
 #include "binary/dwarf/ranges.h"
 
+enum { MD5_SIZE = 16 };
+
 struct line_row {
 	u32 offset; /* from the start of its sequence */
 	u32 file, line;
@@ -12,6 +14,7 @@ struct line_row {
 struct line_path {
 	struct value name;
 	u64 directory;
+	const u8 *checksum; /* MD5_SIZE bytes, or NULL */
 };
 
 struct line_paths {

@@ -37,20 +37,6 @@ static struct error *view(struct session *session, const void *context, struct c
 	return error;
 }
 
-static struct error *parse_colour(const char *word, enum colour_use *result)
-{
-	static const char *const words[] = {
-		[COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"};
-
-	for (size_t i = 0; i < COUNT_OF(words); i++) {
-		if (strcmp(word, words[i]) == 0) {
-			*result = (enum colour_use)i;
-			return NULL;
-		}
-	}
-	return error_new(ERROR_USAGE, "--stdio-color needs always, never or auto, not '%s'", word);
-}
-
 static struct error *run(void *context, struct console *console)
 {
 	struct arguments *arguments = context;
@@ -64,7 +50,7 @@ static struct error *run(void *context, struct console *console)
 			ERROR_USAGE,
 			"--stats and the header have no JSON form; try 'anyperf info --json'");
 	if (arguments->colour)
-		TRY(parse_colour(arguments->colour, &console->colour));
+		TRY(console_set_colour(console, arguments->colour));
 	if (arguments->stats && !common->header_only)
 		return inputs_view_each(common, console, view_stats, JOIN_UNDER_HEADINGS);
 	return inputs_view_together(common, console, view);

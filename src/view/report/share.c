@@ -1,6 +1,6 @@
 #include "view/report/share.h"
 
-static const char *colour_of(double percent)
+const char *share_colour(double percent)
 {
 	if (percent >= 5)
 		return "\033[31m";
@@ -10,7 +10,7 @@ static const char *colour_of(double percent)
 void share_print(struct output *output, u64 part, u64 whole, int width)
 {
 	double percent = share_percent(part, whole);
-	const char *colour = output->colour ? colour_of(percent) : NULL;
+	const char *colour = output->colour ? share_colour(percent) : NULL;
 
 	if (colour)
 		text_put(&output->text, colour);

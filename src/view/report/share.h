@@ -21,5 +21,7 @@ static inline double share_percent(u64 part, u64 whole)
 	return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
+/* The terminal's code for it, or NULL. */
+const char *share_colour(double percent);
 /* Such as "12.34%", aligned to the right. On a terminal, large shares are green or red. */
 void share_print(struct output *output, u64 part, u64 whole, int width);

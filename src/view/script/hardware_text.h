@@ -2,16 +2,8 @@
 #pragma once
 
 #include "base/text.h"
+#include "format/branch_flags.h"
 #include "format/recording.h"
-
-struct branch_flags {
-	bool mispredicted, predicted, not_taken, in_transaction, aborted;
-	u16 cycles;
-	const char *type; /* "" if not known */
-	const char *speculation;
-};
-
-struct branch_flags branch_flags_of(u64 word, bool big_endian);
 
 void print_data_source(struct text *text, u64 source);
 void print_branch_flags(struct text *text, struct branch_flags flags);

@@ -1,0 +1,8 @@
+sources += files(
+  'annotate.c',
+  'annotate_json.c',
+  'annotate_text.c',
+  'annotation.c',
+  'annotator.c',
+  'arrows.c',
+)

@@ -1,0 +1,106 @@
+#include <string.h>
+
+#include "support/fake.h"
+#include "support/run.h"
+
+enum { BASE = 0x400000, SPIN = 0x401000, TWIN = 0x401020 };
+
+/* Offsets in `spin`: 0 nop, 1 call, 6 jne, 8 ret. */
+#define PROGRAM                                                                       \
+	".file 1 \"src/app.c\"\n.text\n.globl _start\n.type spin, @function\n"        \
+	"spin:\n.loc 1 1\nnop\n.loc 1 2\ncall _start\njne spin\nret\n.size spin, 9\n" \
+	".org 0x20\n.type _start, @function\n_start: ret\n.size _start, 1\n"
+
+static struct fake *build(u64 more_fields)
+{
+	struct fake *fake = FAKE();
+
+	if (strcmp(OUTPUT(RUN("uname", "-m")), "x86_64\n") != 0)
+		test_skip("the program is written for x86-64");
+	write_text("src/app.c", "first();\nsecond(\"\033[2J\");\n");
+	write_text("app.s", PROGRAM);
+	assert_status(
+		shell("touch -d 2001-01-01 src/app.c && mkdir root && "
+		      "cc -g -nostdlib -static -no-pie -Wl,-Ttext=0x401000 -o root/app app.s"),
+		0);
+	FAKE_EVENT(fake, .name = "cycles", .sample_type = FAKE_USUAL_FIELDS | more_fields);
+	FAKE_MMAP(fake, .pid = 7, .start = BASE, .size = 0x2000, .path = "/app");
+	return fake;
+}
+
+static void record(void)
+{
+	struct fake *fake = build(0);
+
+	for (u64 i = 0; i < 4; i++)
+		FAKE_SAMPLE(fake, .pid = 7, .time = 10 + i, .ip = i ? SPIN + 6 : SPIN);
+	FAKE_SAMPLE(fake, .pid = 7, .time = 20, .ip = TWIN);
+	fake_save(fake, "perf.data");
+}
+
+#define ANNOTATE(...) ANYPERF("annotate", "--symfs=root", __VA_ARGS__)
+
+TEST(samples_fall_on_their_instructions)
+{
+	record();
+
+	const char *text = squeezed(OUTPUT(ANNOTATE("-n", "spin")));
+
+	assert_contains(text, "1 : 401000: nop");
+	assert_contains(text, "401020 <_start>");
+	assert_contains(text, "3 : 401006: jne 401000 <spin> ↑");
+	assert_contains(squeezed(OUTPUT(ANNOTATE("spin"))), "75.00 3 401006 └─ ↑ jne 401000");
+	assert_lacks(OUTPUT(ANNOTATE("spin", "--percent-limit=50")), "nop");
+}
+
+TEST(several_files_add_up)
+{
+	record();
+	copy_file("perf.data", "other.data");
+	assert_contains(squeezed(OUTPUT(ANNOTATE("-n", "spin", "perf.data", "other.data"))),
+			"6 : 401006:");
+}
+
+TEST(source_stays_text_and_is_flagged_when_newer)
+{
+	record();
+
+	const char *text = OUTPUT(ANNOTATE("spin"));
+
+	assert_contains(text, "second(\"\\x1b[2J\");");
+	assert_lacks(text, "newer");
+	assert_status(shell("touch -d tomorrow src/app.c"), 0);
+	assert_contains(OUTPUT(ANNOTATE("spin")), "is newer than the binary");
+	assert_status(ANYPERF("pack", "--symfs=root", "--sources", "-o", "packed.data"), 0);
+	assert_contains(OUTPUT(ANYPERF("annotate", "spin", "packed.data")), "when it was packed");
+}
+
+TEST(moved_sources_are_found)
+{
+	record();
+	assert_status(shell("mv src moved"), 0);
+	assert_contains(OUTPUT(ANNOTATE("spin")), "app.c is missing");
+	assert_contains(OUTPUT(shell("$ANYPERF annotate spin --symfs=root "
+				     "--source-map \"$(pwd -P)/src=moved\"")),
+			"first();");
+}
+
+TEST(branch_stacks_are_counted)
+{
+	static const struct fake_branch branches[] = {{SPIN + 6, SPIN, true}, {SPIN + 6, SPIN}};
+	struct fake *fake = build(PERF_SAMPLE_BRANCH_STACK);
+
+	FAKE_SAMPLE(fake, .pid = 7, .time = 9, .ip = SPIN, .branches = branches, .branch_count = 2);
+	fake_save(fake, "perf.data");
+	assert_contains(OUTPUT(ANNOTATE("-n", "spin")), "↑  # taken 2, mispredicted 1");
+}
+
+TEST(a_missing_binary_is_said_to_be_missing)
+{
+	record();
+
+	struct run run = ANYPERF("annotate", "spin");
+
+	assert_status(run, 1);
+	assert_contains(run.err, "/app is missing");
+}
