@@ -162,6 +162,8 @@ static struct error *fill(struct annotate *annotate, struct session *session, st
 			  &annotate->profile));
 	TRY(annotator_create(session, annotate->profile, &annotate->options.model,
 			     &annotate->annotator));
+	/* What stays unnamed has no bearing on a function that is asked for by name. */
+	session->has_explained_names = annotate->options.symbol;
 	return annotate->options.symbol ? choose_symbol(annotate, session, notes)
 					: choose_hottest(annotate, session);
 }
