@@ -3,12 +3,12 @@
 #include "support/fake.h"
 #include "support/run.h"
 
-enum { BASE = 0x400000, SPIN = 0x401000, TWIN = 0x401020 };
+enum { BASE = 0x400000, SPIN = 0x401000, START = 0x401020 };
 
 /* Offsets in `spin`: 0 nop, 1 call, 6 jne, 8 ret. */
-#define PROGRAM                                                                       \
-	".file 1 \"src/app.c\"\n.text\n.globl _start\n.type spin, @function\n"        \
-	"spin:\n.loc 1 1\nnop\n.loc 1 2\ncall _start\njne spin\nret\n.size spin, 9\n" \
+#define PROGRAM                                                                                       \
+	".file 0 \"src/app.c\"\n.file 1 \"src/app.c\"\n.text\n.globl _start\n.type spin, @function\n" \
+	"spin:\n.loc 1 1\nnop\n.loc 1 2\ncall _start\njne spin\nret\n.size spin, 9\n"                 \
 	".org 0x20\n.type _start, @function\n_start: ret\n.size _start, 1\n"
 
 static struct fake *build(u64 more_fields)
@@ -34,7 +34,7 @@ static void record(void)
 
 	for (u64 i = 0; i < 4; i++)
 		FAKE_SAMPLE(fake, .pid = 7, .time = 10 + i, .ip = i ? SPIN + 6 : SPIN);
-	FAKE_SAMPLE(fake, .pid = 7, .time = 20, .ip = TWIN);
+	FAKE_SAMPLE(fake, .pid = 7, .time = 20, .ip = START);
 	fake_save(fake, "perf.data");
 }
 
@@ -103,4 +103,53 @@ TEST(a_missing_binary_is_said_to_be_missing)
 
 	assert_status(run, 1);
 	assert_contains(run.err, "/app is missing");
+}
+
+TEST(an_ambiguous_name_lists_its_candidates)
+{
+	struct fake *fake = build(0);
+
+	assert_status(shell("cc -nostdlib -static -no-pie -Wl,-Ttext=0x401000,--build-id=0x1234 "
+			    "-o root/other app.s"),
+		      0);
+	FAKE_MMAP(fake, .pid = 8, .start = BASE, .size = 0x2000, .path = "/other");
+	FAKE_SAMPLE(fake, .pid = 7, .time = 1, .ip = SPIN, .period = 3);
+	FAKE_SAMPLE(fake, .pid = 8, .time = 2, .ip = SPIN, .period = 1);
+	fake_save(fake, "perf.data");
+	assert_status(ANNOTATE("spin"), 1);
+	assert_contains(ANNOTATE("spin").err, "25.00%  spin#2 is spin at offset 0x1000 of /other");
+	assert_contains(OUTPUT(ANNOTATE("spin#2")), "spin in /other");
+	assert_contains(OUTPUT(ANNOTATE("spin", "-d", "app")), "spin in /app");
+}
+
+TEST(a_checksum_counts_for_more_than_a_time)
+{
+	record();
+	assert_status(shell("sed -i \"1,2s/$/ md5 0x$(md5sum <src/app.c | cut -c-32)/\" app.s && "
+			    "cc -gdwarf-5 -nostdlib -static -no-pie -Wl,-Ttext=0x401000 "
+			    "-o root/app app.s && touch -d tomorrow src/app.c"),
+		      0);
+	assert_lacks(OUTPUT(ANNOTATE("spin")), "changed?");
+	assert_status(shell("echo >>src/app.c && touch -d 2001-01-01 src/app.c"), 0);
+	assert_contains(OUTPUT(ANNOTATE("spin")), "its checksum differs");
+}
+
+TEST(a_module_has_its_calls_named_by_relocations)
+{
+	const u64 start = 0xffffffffc0000000;
+	struct fake *fake = build(0);
+
+	write_text("mod.s",
+		   ".globl helper\n.type work, @function\nwork: call kmalloc\ncall helper\n"
+		   "ret\n.size work, 11\n.type helper, @function\nhelper: ret\n"
+		   ".size helper, 1\n");
+	assert_status(shell("cc -c -o root/mod.ko mod.s"), 0);
+	FAKE_MMAP(fake, .kernel = true, .start = start, .size = 0x1000, .path = "/mod.ko");
+	FAKE_SAMPLE(fake, .pid = 7, .time = 1, .kernel = true, .ip = start + 5);
+	fake_save(fake, "perf.data");
+
+	const char *text = squeezed(OUTPUT(ANNOTATE("work", "-M", "intel", "-n")));
+
+	assert_contains(text, "0 : 0: call kmalloc");
+	assert_contains(text, "1 : 5: call b <helper>");
 }
