@@ -27,7 +27,6 @@ struct listing_rules {
 	const char *big_endian_triple;		 /* NULL if it is the same */
 	const char *mode_triple;		 /* for code with the mode bit; may be NULL */
 	const struct llvm_processor *processors; /* the last has no version */
-	const char *llvm_option;		 /* may be NULL */
 	struct spelling spelling;		 /* may be empty */
 	bool has_intel_syntax;
 	bool has_mapping_symbols; /* such as $d, which begins data among code */

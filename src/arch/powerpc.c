@@ -160,9 +160,8 @@ static const struct unwinding unwinding_64 = {
 
 static const struct llvm_processor processors[] = {{14, "future"}, {0}};
 
-#define SHARED_LISTING                                      \
-	.llvm_target = "PowerPC", .processors = processors, \
-	.llvm_option = "-ppc-asm-full-reg-names", .spelling = {0x44000001, "scv 0"}
+#define SHARED_LISTING \
+	.llvm_target = "PowerPC", .processors = processors, .spelling = {0x44000001, "scv 0"}
 
 static const struct listing_rules listing_32 = {SHARED_LISTING, .triple = "powerpcle-linux",
 						.big_endian_triple = "powerpc-linux"};

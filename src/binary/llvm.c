@@ -1,5 +1,6 @@
 #include "binary/llvm.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,6 +12,7 @@ enum { OLDEST_VERSION = 14, FIRST_DOTTED_SONAME = 18, NEWEST_TRIED = 40 };
 enum { OPTION_HEXADECIMAL = 2, OPTION_OTHER_SYNTAX = 4 };
 
 /* From llvm-c/Disassembler.h and llvm-c/Support.h, whose interfaces are stable. */
+/* NOLINTBEGIN(readability-identifier-naming) */
 struct llvm_printer *LLVMCreateDisasmCPUFeatures(const char *triple, const char *cpu,
 						 const char *features, void *context, int tag_type,
 						 void *get_operand, void *look_up_symbol);
@@ -19,6 +21,7 @@ size_t LLVMDisasmInstruction(struct llvm_printer *printer, const u8 *bytes, u64 
 			     char *text, size_t text_size);
 void LLVMDisasmDispose(struct llvm_printer *printer);
 void LLVMParseCommandLineOptions(int count, const char *const *words, const char *overview);
+/* NOLINTEND(readability-identifier-naming) */
 
 #define FUNCTIONS(F)                   \
 	F(LLVMCreateDisasmCPUFeatures) \
@@ -33,6 +36,16 @@ struct llvm {
 	char soname[32];
 	const struct listing_rules *prepared;
 };
+
+/* Options belong to the process, and LLVM 14 complains of one that is given twice. */
+static void set_options(const struct llvm *llvm)
+{
+	static const char *const words[] = {"anyperf", "-ppc-asm-full-reg-names"};
+	static atomic_flag done = ATOMIC_FLAG_INIT;
+
+	if (!atomic_flag_test_and_set(&done))
+		llvm->call.LLVMParseCommandLineOptions(COUNT_OF(words), words, "");
+}
 
 struct error *llvm_load(struct llvm **result)
 {
@@ -49,6 +62,7 @@ struct error *llvm_load(struct llvm **result)
 			library_load(llvm->soname, PACKAGE, LIBRARY_NAMES(FUNCTIONS), &llvm->call);
 
 		if (!error) {
+			set_options(llvm);
 			*result = llvm;
 			return NULL;
 		}
@@ -80,9 +94,6 @@ static struct error *prepare_target(struct llvm *llvm, const struct listing_rule
 				 (void *)&initialize));
 		initialize();
 	}
-	if (rules->llvm_option)
-		llvm->call.LLVMParseCommandLineOptions(
-			2, (const char *const[]){"anyperf", rules->llvm_option}, "");
 	llvm->prepared = rules;
 	return NULL;
 }
