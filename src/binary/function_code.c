@@ -243,12 +243,33 @@ static void follow_relocations(const struct function_code *code, const struct li
 	}
 }
 
+/* x86-64 reaches its variables as in "-0x10(%rip)", or for Intel "[rip - 0x10]". */
+static struct reference reference_of(const struct listed_instruction *instruction)
+{
+	const char *text = instruction->text, *att = strstr(text, "(%rip)");
+	const char *intel = strstr(text, "[rip ");
+	u64 distance;
+
+	if (att) {
+		while (att > text && !strchr(" *:", att[-1]))
+			att--;
+		distance = (u64)strtoll(att, NULL, 0);
+	} else if (intel && intel[5]) {
+		distance = strtoull(intel + 6, NULL, 0);
+		distance = intel[5] == '-' ? -distance : distance;
+	} else {
+		return (struct reference){.has_address = instruction->has_target,
+					  .address = instruction->target};
+	}
+	return (struct reference){.has_address = true,
+				  .address = instruction->address + instruction->size + distance};
+}
+
 struct error *function_code_references(const struct function_code *code,
 				       const struct listing *listing, struct reference *references)
 {
 	for (size_t i = 0; i < listing->count; i++)
-		references[i] = (struct reference){.has_address = listing->items[i].has_target,
-						   .address = listing->items[i].target};
+		references[i] = reference_of(&listing->items[i]);
 	if (code->image && code->image->file->header.e_type == ET_REL) {
 		pthread_mutex_lock(&code->image->lock);
 		follow_relocations(code, listing, references);

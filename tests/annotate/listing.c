@@ -153,3 +153,22 @@ TEST(a_module_has_its_calls_named_by_relocations)
 	assert_contains(text, "0 : 0: call kmalloc");
 	assert_contains(text, "1 : 5: call b <helper>");
 }
+
+TEST(a_moved_kernel_is_listed_from_vmlinux_with_its_variables)
+{
+	const u64 start = 0xffffffff9a000000;
+	struct fake *fake = build(0);
+
+	write_text("k.s", ".type _text, @function\n_text: ret\n.size _text, 1\n"
+			  ".type tick, @function\ntick: incl jiffies(%rip)\nret\n.size tick, 7\n"
+			  ".data\n.type jiffies, @object\njiffies: .long 0\n.size jiffies, 4\n");
+	assert_status(shell("cc -nostdlib -static -no-pie -Wl,-e0,-Ttext=0x401000 -o vmlinux k.s"),
+		      0);
+	FAKE_MMAP(fake, .kernel = true, .start = start, .size = 0x1000, .offset = start,
+		  .path = "[kernel.kallsyms]_text");
+	FAKE_SAMPLE(fake, .pid = 7, .time = 1, .kernel = true, .ip = start + 7);
+	fake_save(fake, "perf.data");
+	assert_contains(squeezed(OUTPUT(ANNOTATE("tick", "-nk", "vmlinux"))), "1 : 401007: ret");
+	assert_contains(OUTPUT(ANNOTATE("tick", "-k", "vmlinux")), "(%rip)  # jiffies\n");
+	assert_contains(OUTPUT(ANNOTATE("tick", "-k", "vmlinux", "-Mintel")), "]  # jiffies\n");
+}

@@ -36,9 +36,9 @@ static void print_counts(struct json *json, const struct annotation *annotation,
 
 static void print_line(struct json *json, const struct source_line *line)
 {
-	json_name(json, "file", line ? line->file->path : NULL);
-	json_optional(json, "line", line, line ? line->number : 0);
-	if (line && line->text.data)
+	json_name(json, "file", line->file->path);
+	json_unsigned(json, "line", line->number);
+	if (line->text.data)
 		json_bytes(json, "text", line->text);
 }
 
@@ -88,7 +88,8 @@ static void print_instruction(struct json *json, const struct annotation *annota
 		json_begin_object(json, NULL);
 		json_name(json, "function",
 			  origin->inlined ? origin->inlined : annotation->sampled->function->name);
-		print_line(json, origin->line);
+		if (origin->line)
+			print_line(json, origin->line);
 		json_end_object(json);
 	}
 	json_end_array(json);

@@ -199,7 +199,8 @@ static void link_jumps(struct making *making)
 
 		struct annotated_instruction *to = &annotation->instructions.items[index];
 
-		if (from->class == CLASS_CALL || to->address != reference->address) {
+		if (from->class == CLASS_CALL || from->class == CLASS_OTHER ||
+		    to->address != reference->address) {
 			reference->name = annotation->sampled->function->name;
 			reference->displacement = reference->address - making->code.start;
 		} else if (from->class == CLASS_JUMP || from->class == CLASS_BRANCH) {
