@@ -10,6 +10,15 @@ static bool same_place(const void *item, const void *key)
 	return a->offset == b->offset && a->function == b->function && a->event == b->event;
 }
 
+static bool is_wanted(const struct addresses *addresses, const struct function *function)
+{
+	const struct name *name = function->name;
+	struct bytes part = addresses->name_part;
+
+	return function_is_named(function) &&
+	       (!part.size || memmem(name->raw, name->raw_length, part.data, part.size));
+}
+
 static struct address_count *count_at(struct addresses *addresses, const struct event *event,
 				      const struct frame *place)
 {
@@ -26,7 +35,7 @@ static struct address_count *count_at(struct addresses *addresses, const struct 
 bool addresses_add(struct addresses *addresses, const struct event *event,
 		   const struct frame *place, struct weight weight)
 {
-	if (!function_is_named(place->function))
+	if (!is_wanted(addresses, place->function))
 		return true;
 
 	struct address_count *count = count_at(addresses, event, place);
@@ -49,7 +58,7 @@ bool addresses_add_branches(struct addresses *addresses, const struct visit *vis
 		if (visit->locator->without_names)
 			from.function = binary_function_at(from.function->binary, from.offset,
 							   &from.displacement);
-		if (!function_is_named(from.function))
+		if (!is_wanted(addresses, from.function))
 			continue;
 
 		struct address_count *count = count_at(addresses, visit->record.event, &from);

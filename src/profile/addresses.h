@@ -9,9 +9,10 @@
 struct addresses {
 	struct table counts;
 	struct arena *arena;
+	struct bytes name_part;
 };
 
-/* These pass over what has no name, and return false when memory runs out. */
+/* These pass over functions that are not wanted, and return false when memory runs out. */
 MUST_CHECK bool addresses_add(struct addresses *addresses, const struct event *event,
 			      const struct frame *place, struct weight weight);
 MUST_CHECK bool addresses_add_branches(struct addresses *addresses, const struct visit *visit);

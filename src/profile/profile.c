@@ -213,6 +213,7 @@ static struct error *count_all(struct session *session, struct counting *countin
 		struct counter *counter = &counting->counters[i];
 
 		counter->addresses.arena = &counter->tallies.arena;
+		counter->addresses.name_part = counting->options.name_part;
 		counter->hits.addresses = &counter->addresses;
 	}
 	TRY(session_walk(

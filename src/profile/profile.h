@@ -12,9 +12,10 @@ enum { MAX_FIELDS = 8 };
 /* What must be told apart. Samples that differ only in other things are added up. */
 struct profile_options {
 	bool by_comm, by_pid, by_tid, by_cpu;
-	bool by_line;	 /* then the functions in stacks have their `file` and `line` */
-	bool by_address; /* also counts by instruction: see profile_addresses() */
-	bool stacks;	 /* otherwise only the sampled function is kept */
+	bool by_line;		/* then the functions in stacks have their `file` and `line` */
+	bool by_address;	/* also counts by instruction: see profile_addresses() */
+	struct bytes name_part; /* but only in functions with this in their name; may be empty */
+	bool stacks;		/* otherwise only the sampled function is kept */
 	const char *fields[MAX_FIELDS]; /* of tracepoints: see event_field() */
 	size_t field_count;
 	unsigned max_stack; /* 0: no limit */

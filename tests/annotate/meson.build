@@ -1,1 +1,2 @@
-tests += ['listing']
+tests += ['generated', 'listing']
+helpers += files('../jit/made_dump.c', '../names/probe.c', '../names/tiny_elf.c')

@@ -158,14 +158,17 @@ static struct error *choose_hottest(struct annotate *annotate, const struct sess
 
 static struct error *fill(struct annotate *annotate, struct session *session, struct notes *notes)
 {
-	TRY(profile_build(session, &(struct profile_options){.by_address = true},
-			  &annotate->profile));
+	const char *symbol = annotate->options.symbol;
+	struct profile_options needs = {.by_address = true};
+
+	if (symbol)
+		needs.name_part = (struct bytes){(const u8 *)symbol, strcspn(symbol, "#")};
+	TRY(profile_build(session, &needs, &annotate->profile));
 	TRY(annotator_create(session, annotate->profile, &annotate->options.model,
 			     &annotate->annotator));
 	/* What stays unnamed has no bearing on a function that is asked for by name. */
-	session->has_explained_names = annotate->options.symbol;
-	return annotate->options.symbol ? choose_symbol(annotate, session, notes)
-					: choose_hottest(annotate, session);
+	session->has_explained_names = symbol;
+	return symbol ? choose_symbol(annotate, session, notes) : choose_hottest(annotate, session);
 }
 
 struct error *annotate_create(struct session *session, const struct annotate_options *options,
