@@ -5,7 +5,7 @@ CONFORM_GROUPS ?= report public script tracepoints ftrace unwind inline packed a
 BENCH_FOLDER ?= build-bench
 DEMO = tests/fixtures/ppc64
 
-C_FILES = $(shell find include src tests -name '*.[ch]' | sort)
+C_FILES = $(shell find examples include src tests -name '*.[ch]' | sort)
 PYTHON_FILES = $(wildcard scripts/*.py)
 SHELL_FILES = .ci/run $(filter-out $(PYTHON_FILES),$(wildcard scripts/* tests/fixtures/*.sh))
 
@@ -30,7 +30,7 @@ RECORDER_SOURCES = $(filter-out $(RECORDER_LEFT_OUT), \
 RECORDER ?= anyperf-record
 VERSION = $(shell sed -n "s/^  version: '\(.*\)',/\1/p" meson.build)
 
-.PHONY: anyperf-record all demo test sanitize lint format conform bench install clean
+.PHONY: anyperf-record all demo test sanitize lint format conform bench install deb clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -86,8 +86,14 @@ bench: packages-build all
 	$(SHARED)/bench/compare build/anyperf $(BENCH_FOLDER)/inputs \
 		--peer perf --peer $(abspath $(BENCH_FOLDER))/newest/perf $(BENCH_ARGUMENTS)
 
-install: all
+# Under /usr/local, unless PREFIX says otherwise; DESTDIR works as usual.
+install: build/build.ninja
+	$(if $(PREFIX),meson configure build --prefix $(PREFIX))
 	meson install -C build
+	$(if $(DESTDIR)$(PREFIX),,-ldconfig)
+
+deb: packages-deb
+	scripts/make-deb build-deb $(VERSION)
 
 clean:
-	rm -rf anyperf-record build build-strict build-sanitize build-corpus
+	rm -rf anyperf-record build build-strict build-sanitize build-corpus build-deb

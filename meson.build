@@ -62,21 +62,21 @@ subdir('src/unwind')
 subdir('src/profile')
 subdir('src/files')
 subdir('src/view')
+subdir('src/api')
 
-libanyperf = declare_dependency(
-  link_with: static_library(
-    'anyperf',
-    sources,
-    include_directories: includes,
-    dependencies: libraries,
-    gnu_symbol_visibility: 'hidden',
-  ),
+# The command and the tests see all of it. The installed libraries show only include/anyperf.h.
+whole = static_library(
+  'whole',
+  sources,
   include_directories: includes,
   dependencies: libraries,
+  gnu_symbol_visibility: 'hidden',
 )
+libanyperf = declare_dependency(link_with: whole, include_directories: includes, dependencies: libraries)
 
 subdir('src/cli')
 anyperf = executable('anyperf', cli_sources, dependencies: libanyperf, install: true)
+subdir('packaging')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()

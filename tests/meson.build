@@ -2,7 +2,7 @@
 # Code that a folder's programs share goes into `helpers`, as files().
 subdir('support')
 
-foreach folder : ['base', 'event', 'reading', 'script', 'names', 'jit', 'describe', 'ls', 'stat', 'report', 'annotate', 'diff', 'cli', 'tracepoint', 'ftrace', 'arch', 'disassembly', 'lines', 'unwind', 'convert', 'pack', 'record', 'search']
+foreach folder : ['base', 'event', 'reading', 'script', 'names', 'jit', 'describe', 'ls', 'stat', 'report', 'annotate', 'diff', 'cli', 'tracepoint', 'ftrace', 'arch', 'disassembly', 'lines', 'unwind', 'convert', 'pack', 'record', 'search', 'library']
   tests = []
   helpers = []
   subdir(folder)
@@ -13,6 +13,6 @@ foreach folder : ['base', 'event', 'reading', 'script', 'names', 'jit', 'describ
       dependencies: test_support,
       build_by_default: false,
     )
-    test(folder + '-' + name, program, suite: folder, depends: anyperf, timeout: 600)
+    test(folder + '-' + name, program, suite: folder, depends: [anyperf, shared, archive], timeout: 600)
   endforeach
 endforeach

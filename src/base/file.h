@@ -15,6 +15,11 @@ static inline u64 nanoseconds_of(struct timespec time)
 	return time.tv_sec < 0 ? 0 : (u64)time.tv_sec * NS_PER_SECOND + (u64)time.tv_nsec;
 }
 
+static inline bool file_is_same(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 /* Gives a call that fails only for want of memory an errno too. */
 static inline bool or_no_memory(bool ok)
 {

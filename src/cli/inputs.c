@@ -5,17 +5,13 @@
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "base/file.h"
 #include "binary/shelf.h"
 #include "view/describe/describe.h"
 
 static bool is_standard_input(const char *path)
 {
 	return strcmp(path, "-") == 0;
-}
-
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 /* A recording in directory form is made of the files "data" and "data.N". */
@@ -30,7 +26,7 @@ static bool has_part(const char *path, const struct stat *file)
 	for (const struct dirent *entry; !found && (entry = readdir(directory));)
 		found = bytes_start_with(bytes_of(entry->d_name), "data") &&
 			fstatat(dirfd(directory), entry->d_name, &part, 0) == 0 &&
-			is_same_file(&part, file);
+			file_is_same(&part, file);
 	closedir(directory);
 	return found;
 }
@@ -42,7 +38,7 @@ static struct error *check_is_not_output(const char *path, const struct stat *ou
 	if (!path || !S_ISREG(output->st_mode) ||
 	    (is_standard_input(path) ? fstat(STDIN_FILENO, &input) : stat(path, &input)) < 0)
 		return NULL;
-	if (S_ISDIR(input.st_mode) ? has_part(path, output) : is_same_file(&input, output))
+	if (S_ISDIR(input.st_mode) ? has_part(path, output) : file_is_same(&input, output))
 		return error_new(ERROR_USAGE, "%s: this input is also the output", path);
 	return NULL;
 }

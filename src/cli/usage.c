@@ -35,8 +35,8 @@ static void put_example(struct text *text, const struct command *command,
 void usage_overview(struct text *text, const struct command *const *all,
 		    const struct command *const *featured)
 {
-	text_put(text, "Usage: anyperf COMMAND [OPTION]... [FILE]...\n\n"
-		       "Reads Linux perf recordings from any machine.\n\nCommands:\n");
+	text_put(text, "Usage: anyperf COMMAND [OPTION]... [FILE]...\n\n" PROGRAM_SUMMARY
+		       ".\n\nCommands:\n");
 	for (const struct command *const *command = all; *command; command++) {
 		size_t start = text->length;
 
@@ -48,8 +48,7 @@ void usage_overview(struct text *text, const struct command *const *all,
 	text_put(text, "\nExamples:\n");
 	for (; *featured; featured++)
 		put_example(text, *featured, (*featured)->examples);
-	text_put(text,
-		 "\nExit status: 0 done, 1 failed, 2 wrong usage, 3 done on damaged input.\n");
+	text_put(text, "\nExit status: " EXIT_STATUSES "\n");
 }
 
 static void put_option(struct text *text, const struct option_spec *option, char letter)

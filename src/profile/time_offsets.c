@@ -1,5 +1,6 @@
 #include "profile/time_offsets.h"
 
+#include "base/file.h"
 #include "base/scan.h"
 
 static bool parse_seconds(const char *at, s64 *nanoseconds)
@@ -22,7 +23,7 @@ static bool is_meant(const struct recording *recording, const char *file)
 	if (strcmp(recording->path, file) == 0 || (slash && strcmp(slash + 1, file) == 0))
 		return true;
 	return stat(recording->path, &given) == 0 && stat(file, &named) == 0 &&
-	       given.st_dev == named.st_dev && given.st_ino == named.st_ino;
+	       file_is_same(&given, &named);
 }
 
 static struct error *apply_offset(struct session *session, const char *text)

@@ -145,6 +145,13 @@ void trace_format_json(const struct trace_format *format, struct bytes payload, 
 	}
 }
 
+const char *trace_format_field_name(const struct trace_format *format, size_t index)
+{
+	const struct trace_fields *fields = format_fields(format);
+
+	return fields && index < fields->count ? fields->items[index].name : NULL;
+}
+
 const struct trace_field *trace_format_field(const struct trace_format *format, const char *name)
 {
 	const struct trace_fields *fields = format_fields(format);

@@ -1,0 +1,5 @@
+sources += files(
+  'recording.c',
+  'samples.c',
+  'totals.c',
+)
