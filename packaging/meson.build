@@ -28,7 +28,11 @@ archive = custom_target(
 )
 
 install_headers('../include/anyperf.h')
-import('pkgconfig').generate(shared, description: 'Reads Linux profiles from any machine')
+import('pkgconfig').generate(
+  shared,
+  description: 'Reads Linux profiles from any machine',
+  libraries_private: libraries,
+)
 
 if not meson.is_cross_build()
   meson.add_install_script('../scripts/install-manual', anyperf.full_path(), get_option('mandir'), get_option('datadir'))

@@ -255,6 +255,36 @@ static void decode_data(struct instruction *self, const struct parts *parts)
 	}
 }
 
+static void decode_without_flow(struct instruction *self, struct parts *parts, u8 word_size)
+{
+	u8 named = slot_of(parts, (parts->opcode & 7) | (parts->rex & REX_B ? 8 : 0));
+
+	switch (parts->opcode) {
+	case 0x50 ... 0x57:
+		push(self, parts, named);
+		break;
+	case 0x58 ... 0x5f:
+		pop(self, parts, named);
+		break;
+	case 0x68: /* push a constant or the flags */
+	case 0x6a:
+	case 0x9c:
+		push(self, parts, NO_SLOT);
+		break;
+	case 0x8f:
+	case 0x9d:
+		pop(self, parts, NO_SLOT);
+		break;
+	case 0xc9: /* leave */
+		does_set(self, slot_of(parts, SP), slot_of(parts, BP), 0);
+		pop(self, parts, slot_of(parts, BP));
+		break;
+	default:
+		if (word_size == 8 ? parts->rex & REX_W : !parts->short_operand)
+			decode_data(self, parts);
+	}
+}
+
 static void decode(struct cursor *bytes, struct instruction *self, u8 word_size)
 {
 	struct parts parts = {word_size, .base = NO_SLOT};
@@ -263,29 +293,9 @@ static void decode(struct cursor *bytes, struct instruction *self, u8 word_size)
 	take_apart(bytes, &parts);
 
 	u8 size = (u8)(bytes->at - start), pc = word_size == 8 ? 16 : 8;
-	u8 named = slot_of(&parts, (parts.opcode & 7) | (parts.rex & REX_B ? 8 : 0));
 	s64 distance = (s64)size + parts.immediate;
 
 	switch (parts.opcode) {
-	case 0x50 ... 0x57:
-		push(self, &parts, named);
-		break;
-	case 0x58 ... 0x5f:
-		pop(self, &parts, named);
-		break;
-	case 0x68: /* push a constant or the flags */
-	case 0x6a:
-	case 0x9c:
-		push(self, &parts, NO_SLOT);
-		break;
-	case 0x8f:
-	case 0x9d:
-		pop(self, &parts, NO_SLOT);
-		break;
-	case 0xc9: /* leave */
-		does_set(self, slot_of(&parts, SP), slot_of(&parts, BP), 0);
-		pop(self, &parts, slot_of(&parts, BP));
-		break;
 	case 0xca ... 0xcb: /* far, and from the kernel: these lead to no caller */
 	case 0xcf:
 	case ESCAPED + 0x07:
@@ -330,8 +340,7 @@ static void decode(struct cursor *bytes, struct instruction *self, u8 word_size)
 		self->flow = FLOW_TRAP;
 		break;
 	default:
-		if (word_size == 8 ? parts.rex & REX_W : !parts.short_operand)
-			decode_data(self, &parts);
+		decode_without_flow(self, &parts, word_size);
 	}
 }
 

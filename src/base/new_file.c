@@ -100,10 +100,10 @@ static struct error *put_in_place(struct new_file *file)
 struct error *new_file_finish(struct new_file *file, struct error *error)
 {
 	if (!error)
-		error = file->target ? put_in_place(file) : copy_out(file);
+		error = file->draft ? put_in_place(file) : copy_out(file);
 	if (file->fd >= 0)
 		close(file->fd);
-	if (file->has_draft)
+	if (file->draft && file->has_draft)
 		unlink(file->draft);
 	free(file->draft);
 	free(file->target);

@@ -121,10 +121,10 @@ static void make_rule(const struct frame *frame, struct unwind_rule *rule)
 		/* Only the kernel saves the link register and the pc side by side. */
 		.signal_frame = frame->popped & BIT(PC) && frame->popped & BIT(LR),
 	};
-	for (u8 slot = 0; slot <= PC; slot++)
+	for (unsigned slot = 0; slot <= PC; slot++)
 		if (frame->popped & BIT(slot))
 			rule->saved[rule->count++] = (struct saved_register){
-				slot, SAVED_AT_CFA, (s32)(frame->places[slot] - frame->offset)};
+				(u8)slot, SAVED_AT_CFA, (s32)(frame->places[slot] - frame->offset)};
 }
 
 static bool run_opcodes(struct opcodes *opcodes, struct unwind_rule *rule)

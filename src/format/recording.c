@@ -298,6 +298,15 @@ static const char *plural(u64 count)
 	return count == 1 ? "" : "s";
 }
 
+/* The kernel also drops samples for which there was room. */
+static const char *remedy_for_loss(const struct recording *recording)
+{
+	if (recording->is_trace_dat)
+		return "; a larger buffer (-b) avoids that";
+	return recording->totals.lost_records ? "; a larger buffer (-m) or a lower rate avoids that"
+					      : "";
+}
+
 void recording_add_notes(const struct recording *recording, struct notes *notes)
 {
 	const struct reader *reader = recording->reader;
@@ -324,11 +333,9 @@ void recording_add_notes(const struct recording *recording, struct notes *notes)
 		notes_add(notes, "%s: skipped %" PRIu64 " bytes of AUX data (hardware trace)",
 			  label, totals->aux_bytes);
 	if (totals->lost_samples)
-		notes_add(notes,
-			  "%s: the recorder lost %" PRIu64 " sample%s (%.2f%%); a larger buffer "
-			  "%s avoids that",
-			  label, totals->lost_samples, plural(totals->lost_samples),
+		notes_add(notes, "%s: the recorder lost %" PRIu64 " sample%s (%.2f%%)%s", label,
+			  totals->lost_samples, plural(totals->lost_samples),
 			  100.0 * (double)totals->lost_samples /
 				  ((double)totals->lost_samples + (double)totals->samples),
-			  recording->is_trace_dat ? "(-b)" : "(-m) or a lower rate");
+			  remedy_for_loss(recording));
 }

@@ -83,7 +83,7 @@ static const char *doubt_about_map(const struct mapped_file *file, const struct 
 {
 	if (!S_ISREG(status->st_mode) || status->st_nlink > 1)
 		return "it is a link, or no regular file";
-	if (status->st_uid != 0 && status->st_uid != geteuid() && status->st_uid != file->user)
+	if (status->st_uid != 0 && status->st_uid != geteuid())
 		return "it belongs to another user";
 	if (nanoseconds_of(status->st_mtim) + 2 * FILE_TIME_GRAIN < file->oldest)
 		return "it is older than its process";

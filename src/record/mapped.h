@@ -28,9 +28,8 @@ struct mapped_file {
 	struct stat status;
 	struct text copy; /* instead of `fd` */
 
-	/* For a JIT map: the number in its name, its earliest time, and its process's user. */
+	/* For a JIT map: the number in its name, and the earliest time that it can be from. */
 	u64 inner_pid, oldest;
-	uid_t user;
 };
 
 /* The caller sets the first two members of a zeroed one. */

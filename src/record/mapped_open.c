@@ -139,11 +139,8 @@ static void open_jit_folder(const struct mapped *mapped, struct mapped_file *fil
 			    const struct mapping *mapping)
 {
 	u64 pid = (u64)mapping->pid, start = this_machine_process_start(pid);
-	struct stat process;
 	char path[32];
 
-	snprintf(path, sizeof(path), "/proc/%d", mapping->pid);
-	file->user = stat(path, &process) ? geteuid() : process.st_uid;
 	snprintf(path, sizeof(path), "/proc/%d/root/tmp", mapping->pid);
 	file->fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	file->inner_pid = file->fd < 0 ? pid : this_machine_inner_pid(pid) ?: pid;

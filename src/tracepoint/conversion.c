@@ -5,7 +5,7 @@
 
 static bool take_byte(struct bytes *rest, char wanted)
 {
-	if (!rest->size || *rest->data != wanted)
+	if (!rest->size || *rest->data != (u8)wanted)
 		return false;
 	*rest = bytes_from(*rest, 1);
 	return true;

@@ -80,9 +80,8 @@ static struct error *bind_predicate(struct trace_condition *condition,
 
 	if (!complaint)
 		return NULL;
-	return error_new(ERROR_USAGE, "the field %s%s%s %s", predicate->field,
-			 condition->field ? " of " : "", condition->field ? format->name : "",
-			 complaint);
+	return error_new(ERROR_USAGE, "the field %s%s%s %s", predicate->field, format ? " of " : "",
+			 format ? format->name : "", complaint);
 }
 
 static struct error *bind_tree(struct trace_filter *filter, const struct trace_format *format,

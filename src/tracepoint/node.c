@@ -40,7 +40,7 @@ struct node_type pointer_to(const struct builder *builder, struct c_type item)
 
 static struct node folded(struct node node)
 {
-	struct evaluation evaluation = {0};
+	struct evaluation evaluation = {.payload = bytes_of("")};
 	u64 value = evaluate_number(&evaluation, &node);
 
 	if (evaluation.is_unknown)

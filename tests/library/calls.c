@@ -93,7 +93,9 @@ TEST(a_file_is_read_again_after_an_early_end)
 	for (size_t i = 0; (total = anyperf_total_at(totals, i)); i++) {
 		samples += total->samples;
 		if (total->function && strcmp(total->binary, "workload") == 0)
-			assert_int_equal(total->samples, count_occurrences(printed, formatted(" %s+", total->function)));
+			assert_int_equal(
+				total->samples,
+				count_occurrences(printed, formatted(" %s+", total->function)));
 	}
 	assert_int_equal(samples, count_lines(printed));
 	assert_non_null(anyperf_total_at(totals, 0)->function);

@@ -71,12 +71,13 @@ TEST(without_privilege_user_space_is_recorded_and_that_is_said)
 	assert_contains(run.err, "sysctl kernel.perf_event_paranoid=1");
 }
 
-TEST(root_packs_the_jit_map_of_another_users_process)
+TEST(another_users_jit_map_is_not_packed)
 {
 	prepare_nobody();
 	compile_c("jit", jit_source, "");
-	OUTPUT(shell("chmod a+rx jit && rm $(" RECORD AS_NOBODY "./jit)"));
-	OUTPUT(RUN("grep", "-q", "[0-9a-f] 10 generated$", "perf.data"));
+	assert_contains(shell("chmod a+rx jit && rm $(" RECORD AS_NOBODY "./jit)").err,
+			"it belongs to another user");
+	assert_status(RUN("grep", "-q", "[0-9a-f] 10 generated$", "perf.data"), 1);
 }
 
 TEST(the_static_recorder_is_small_and_records)

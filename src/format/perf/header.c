@@ -219,7 +219,7 @@ static struct error *read_early_features(struct perf_reader *reader, const struc
 	struct recording *recording = reader->base.recording;
 	u64 start = header->attrs.offset + header->attrs.size;
 	struct section gap = {start, header->data.offset - start};
-	struct bytes bytes;
+	struct bytes bytes = {0};
 
 	if (header->data.offset <= start || gap.size > LARGEST_GAP || !in_file(reader, gap))
 		return NULL;
