@@ -46,6 +46,7 @@ libraries = [
   # Loaded on use.
   dependency('libarchive').partial_dependency(compile_args: true),
   dependency('libdebuginfod').partial_dependency(compile_args: true),
+  dependency('ncursesw').partial_dependency(includes: true),
 ]
 
 # Each folder uses only those before it.

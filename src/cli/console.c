@@ -29,10 +29,20 @@ static bool is_capable_terminal(int fd)
 	return isatty(fd) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
+static bool is_our_terminal(int fd)
+{
+	return is_capable_terminal(fd) && tcgetpgrp(fd) == getpgrp();
+}
+
+bool console_is_interactive(void)
+{
+	return getenv("TERM") && is_our_terminal(STDOUT_FILENO);
+}
+
 void console_init(struct console *console)
 {
 	*console = (struct console){.output.fd = STDOUT_FILENO};
-	if (is_capable_terminal(STDERR_FILENO) && tcgetpgrp(STDERR_FILENO) == getpgrp())
+	if (is_our_terminal(STDERR_FILENO))
 		console->progress_due = now() + PROGRESS_DELAY;
 }
 

@@ -22,6 +22,8 @@ struct console {
 };
 
 void console_init(struct console *console);
+/* Whether the output is a capable terminal, and we are the job that gets its keys. */
+bool console_is_interactive(void);
 /* For the argument of --stdio-color. */
 MUST_CHECK struct error *console_set_colour(struct console *console, const char *word);
 /* For session_options.progress, with the console as its context. */

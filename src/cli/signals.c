@@ -7,6 +7,15 @@
 #include "base/file.h"
 #include "cli/console.h"
 #include "cli/pager.h"
+#include "view/browser/terminal.h"
+
+static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
+				    SIGUSR2, SIGALRM, SIGXCPU, SIGABRT, SIGBUS,
+				    SIGSEGV, SIGILL,  SIGFPE,  SIGTRAP, SIGSYS};
+
+/* Not in a structure of the caller's, since signal handlers need them. */
+static struct terminal_undo *guarded_terminal;
+static struct sigaction unguarded[NSIG];
 
 /* The call fails with EPIPE or EFBIG instead. Unlike SIG_IGN, this is not passed on to a pager. */
 static void let_write_fail(int number)
@@ -50,4 +59,27 @@ void signals_install(void)
 	handle(SIGBUS, report_lost_mapping, 0);
 	if (sigaction(SIGINT, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
 		handle(SIGINT, die_after_pager, (int)SA_RESETHAND);
+}
+
+static void restore_terminal_first(int number)
+{
+	terminal_undo(guarded_terminal);
+	sigaction(number, &unguarded[number], NULL);
+	(void)raise(number);
+}
+
+void signals_guard_terminal(struct terminal_undo *undo)
+{
+	if (undo)
+		guarded_terminal = undo;
+	for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
+		int number = fatal_signals[i];
+
+		if (!undo)
+			sigaction(number, &unguarded[number], NULL);
+		else if (sigaction(number, NULL, &unguarded[number]) == 0 &&
+			 unguarded[number].sa_handler != SIG_IGN)
+			handle(number, restore_terminal_first, 0);
+	}
+	guarded_terminal = undo;
 }

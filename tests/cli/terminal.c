@@ -47,7 +47,7 @@ TEST(a_pager_that_cannot_run_is_an_error)
 
 TEST(colour_needs_a_terminal_and_consent)
 {
-	assert_contains(OUTPUT(on_terminal("PAGER='cat -' $ANYPERF report")), RED);
+	assert_contains(OUTPUT(on_terminal("PAGER='cat -' $ANYPERF report --stdio")), RED);
 	assert_lacks(OUTPUT(on_terminal("NO_COLOR=1 $ANYPERF report --no-pager")), RED);
 	assert_lacks(OUTPUT(on_terminal("TERM=dumb $ANYPERF report --no-pager")), RED);
 	assert_lacks(OUTPUT(on_terminal("$ANYPERF report | cat")), RED);

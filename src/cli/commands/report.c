@@ -1,11 +1,14 @@
 #include "view/report/report.h"
 #include "cli/command.h"
 #include "cli/inputs.h"
+#include "cli/signals.h"
+#include "view/browser/browser.h"
 #include "view/describe/describe.h"
 
 struct arguments {
 	struct common_arguments common;
 	struct report_options view;
+	enum { FACE_AUTO, FACE_TEXT, FACE_BROWSER } face;
 	bool stats;
 	const char *colour;
 };
@@ -22,6 +25,27 @@ static struct error *view_stats(struct recording *recording, const void *context
 	return stats_print(recording, output);
 }
 
+static struct error *browse(struct report *report, struct console *console)
+{
+	struct terminal_undo undo = {0};
+
+	console->no_pager = true;
+	TRY(console_begin_output(console));
+	signals_guard_terminal(&undo);
+
+	struct error *error = browser_run(report, console->output.colour, &undo);
+
+	signals_guard_terminal(NULL);
+	return error;
+}
+
+static struct error *print(struct session *session, struct report *report,
+			   const struct arguments *arguments, struct console *console)
+{
+	TRY(inputs_begin_output(session, &arguments->common, console));
+	return report_print(report, &console->output);
+}
+
 static struct error *view(struct session *session, const void *context, struct console *console)
 {
 	const struct arguments *arguments = context;
@@ -29,12 +53,28 @@ static struct error *view(struct session *session, const void *context, struct c
 
 	TRY(report_create(session, &arguments->view, &report));
 
-	struct error *error = inputs_begin_output(session, &arguments->common, console);
+	struct error *error = arguments->view.browsing && !report_is_empty(report)
+				      ? browse(report, console)
+				      : print(session, report, arguments, console);
 
-	if (!error)
-		error = report_print(report, &console->output);
 	report_destroy(report);
 	return error;
+}
+
+static struct error *choose_face(struct arguments *arguments, const struct console *console)
+{
+	struct report_options *options = &arguments->view;
+	bool needs_text = options->json || options->quiet || options->separator ||
+			  options->follows_header || arguments->common.header_only ||
+			  arguments->stats;
+
+	if (arguments->face == FACE_BROWSER && needs_text)
+		return error_new(ERROR_USAGE,
+				 "--tui does not go with --json, --stats, -q, -t or the header");
+	options->browsing = arguments->face == FACE_BROWSER ||
+			    (arguments->face == FACE_AUTO && !needs_text && !arguments->colour &&
+			     !console->no_pager && console_is_interactive());
+	return NULL;
 }
 
 static struct error *run(void *context, struct console *console)
@@ -49,6 +89,7 @@ static struct error *run(void *context, struct console *console)
 		return error_new(
 			ERROR_USAGE,
 			"--stats and the header have no JSON form; try 'anyperf info --json'");
+	TRY(choose_face(arguments, console));
 	if (arguments->colour)
 		TRY(console_set_colour(console, arguments->colour));
 	if (arguments->stats && !common->header_only)
@@ -84,7 +125,9 @@ static const struct option_spec options[] = {
 	{"json", 0, OPTION_FLAG, AT(view.json), .help = "print JSON; with -g, the graphs too"},
 	{"stats", 0, OPTION_FLAG, AT(stats), .help = "only count the records of each type"},
 	{"stdio-color", 0, OPTION_STRING, AT(colour), "WHEN", "always, never or auto"},
-	{"stdio", 0, OPTION_ALWAYS, .help = "print plain text"},
+	{"stdio", 0, OPTION_CHOICE, AT(face), NULL, "print plain text", FACE_TEXT},
+	{"tui", 0, OPTION_CHOICE, AT(face), NULL, "open the browser (default on a terminal)",
+	 FACE_BROWSER},
 	{"no-group", 0, OPTION_ALWAYS, .help = "give each event of a group its own table"},
 	{0},
 };
@@ -102,7 +145,7 @@ static const struct refused_flag refused[] = {
 	{"percent-type"}, {"percentage"}, {"prefix"}, {"prefix-strip"}, {"pretty"}, {"raw-trace"},
 	{"samples"}, {"show-cpu-utilization"}, {"show-ref-call-graph"}, {"skip-empty"},
 	{"socket-filter"}, {"source"}, {"symbol-filter"}, {"tasks"}, {"threads", 'T'},
-	{"time-quantum"}, {"total-cycles"}, {"tui"},
+	{"time-quantum"}, {"total-cycles"},
 	{0},
 };
 /* clang-format on */

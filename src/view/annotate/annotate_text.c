@@ -226,6 +226,9 @@ static void print_instruction(struct page *page, const struct annotated_instruct
 		print_origin(page, instruction->origin, page->origin, instruction);
 		page->origin = instruction->origin;
 	}
+	if (page->options->line_starts)
+		page->options->line_starts[instruction - page->annotation->instructions.items] =
+			text->length;
 	print_counts(page, instruction->weights);
 	if (page->is_full && page->shows_branches)
 		print_branches(page, instruction);
@@ -410,7 +413,8 @@ static struct error *print_instructions(struct page *page)
 		for (printed = first; printed < count && printed <= i + options->context;
 		     printed++) {
 			print_instruction(page, &all[printed]);
-			TRY(output_drain(page->output));
+			if (!options->line_starts)
+				TRY(output_drain(page->output));
 		}
 	}
 	print_gap(page, &(struct annotated_instruction){0}, count - printed);

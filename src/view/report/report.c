@@ -148,6 +148,8 @@ static struct error *fill(struct report *report, struct session *session)
 
 	needs.stacks = style.form != GRAPH_NONE || report->options.children != CHILDREN_OFF;
 	needs.max_stack = report->options.max_stack;
+	if (report->options.browsing)
+		needs.by_comm = needs.by_pid = needs.by_tid = needs.by_address = true;
 	TRY(profile_build(session, &needs, &report->profile));
 	TRY(keys_check(&report->keys, session));
 	for (size_t i = 0; i < session->source_count; i++)
@@ -158,7 +160,8 @@ static struct error *fill(struct report *report, struct session *session)
 	TRY(make_sheets(report));
 	VECTOR_EACH(&report->sheets, sheet) {
 		(*sheet)->rules = rules_for(report, *sheet, style);
-		TRY(sheet_make_rows(*sheet));
+		if (!report->options.browsing)
+			TRY(sheet_make_rows(*sheet));
 	}
 	return NULL;
 }
@@ -200,6 +203,11 @@ struct error *report_build_graph(struct report *report, const struct sheet *shee
 {
 	report->graph.style = sheet->rules.graph;
 	return graph_build(&report->graph, &row->trails, sheet->all.period);
+}
+
+bool report_is_empty(const struct report *report)
+{
+	return !report->profile->tallies.count;
 }
 
 struct error *report_print(struct report *report, struct output *output)

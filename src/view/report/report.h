@@ -17,6 +17,7 @@ struct report_options {
 	unsigned max_stack; /* 0: no limit */
 	bool hierarchy;
 	bool json;
+	bool browsing; /* tells threads and addresses apart, and leaves the rows to the browser */
 
 	/* For the text. */
 	bool show_samples, show_period;
@@ -36,6 +37,7 @@ MUST_CHECK struct error *report_create(struct session *session,
 				       struct report **result);
 void report_destroy(struct report *report);
 MUST_CHECK struct error *report_print(struct report *report, struct output *output);
+bool report_is_empty(const struct report *report);
 
 /* Whether `words` is a valid `call_graph`. */
 bool report_is_call_graph(const char *words);

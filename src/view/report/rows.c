@@ -143,9 +143,39 @@ static inline struct row *find_row(struct builder *builder, struct context *cont
 	return likely(row) ? row : add_function(builder, context, function);
 }
 
+static bool is_better_example(const struct tally *a, const struct tally *b)
+{
+	int order = share_compare(a->weight, b->weight);
+
+	if (!order)
+		order = COMPARE(a->source->index, b->source->index);
+	return order ? order < 0 : a->tid < b->tid;
+}
+
+static bool offer_example(struct sheet *sheet, struct row *row, const struct tally *tally,
+			  u32 position)
+{
+	if (!row->example && !(row->example = ARENA_NEW(&sheet->arena, struct row_example)))
+		return false;
+
+	struct row_example *example = row->example;
+	const struct function *offered = tally->stack[position];
+	const struct function *kept =
+		example->tally ? frame_at(example->tally, example->level) : offered;
+
+	example->has_other_functions |= !reads_alike(kept, offered);
+	example->has_other_binaries |= kept->binary->short_name != offered->binary->short_name;
+	if (!example->tally || is_better_example(tally, example->tally)) {
+		example->tally = tally;
+		example->level = (s32)(tally->depth - 1 - position);
+	}
+	return true;
+}
+
 static struct error *add_tally(struct builder *builder, struct context *context,
 			       const struct tally *tally)
 {
+	const struct row_rules *rules = &builder->sheet->rules;
 	u32 first = builder->follows_stacks ? 0 : tally->inlined;
 	u32 end = builder->follows_stacks ? tally->depth : first + 1;
 	size_t visit = ++builder->visits;
@@ -154,6 +184,10 @@ static struct error *add_tally(struct builder *builder, struct context *context,
 		/* The sampled function comes first, for it may share its row with what it inlined.
 		 */
 		u32 position = i > tally->inlined ? i : first + tally->inlined - i;
+
+		if (rules->binary && rules->binary != tally->stack[position]->binary->short_name)
+			continue;
+
 		struct row *row = find_row(builder, context, tally->stack[position]);
 
 		TRY_ALLOC(row);
@@ -163,6 +197,8 @@ static struct error *add_tally(struct builder *builder, struct context *context,
 			share_add(&row->total, tally->weight);
 			if (position == tally->inlined)
 				share_add(&row->self, tally->weight);
+			if (rules->keeps_examples)
+				TRY_ALLOC(offer_example(builder->sheet, row, tally, position));
 		}
 	}
 	return NULL;
@@ -231,7 +267,7 @@ static inline bool add_trail(const struct sorted_stack *stack, s32 level, s32 st
 	struct row *row =
 		table_get(&context->rows_by_function, (uintptr_t)frame_at(stack->tally, level));
 
-	if (!row->has_graph || row->last_visit == visit)
+	if (!row || !row->has_graph || row->last_visit == visit)
 		return true;
 	row->last_visit = visit;
 	return trails_add(&row->trails, stack, start);

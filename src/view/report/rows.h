@@ -4,6 +4,13 @@
 #include "view/report/graph.h"
 #include "view/report/keys.h"
 
+/* The heaviest stack in a row, and the row's frame in it. */
+struct row_example {
+	const struct tally *tally;
+	s32 level;
+	bool has_other_functions, has_other_binaries; /* the row has */
+};
+
 struct row {
 	struct weight self;
 	struct weight total; /* with the samples in its callees, if those count */
@@ -12,6 +19,8 @@ struct row {
 
 	/* The rows that are shown, in order. */
 	struct row *next, *first_child;
+
+	struct row_example *example; /* if the rules keep them */
 
 	bool has_graph;
 	struct trails trails; /* where its graph begins */
@@ -27,6 +36,8 @@ struct row_rules {
 	const struct task_names *tasks;
 	bool hierarchy;
 	bool children;
+	bool keeps_examples;
+	const struct name *binary; /* if not NULL, only its frames get rows */
 	double percent_limit;
 	struct graph_style graph;
 };

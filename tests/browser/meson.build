@@ -1,0 +1,2 @@
+tests += ['listing', 'table', 'terminal']
+helpers += files('tmux.c', '../report/scene.c')
