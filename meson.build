@@ -33,7 +33,7 @@ if get_option('b_lto') and cc.get_id() == 'gcc'
 endif
 
 includes = include_directories('include', 'src')
-libraries = [
+linked_libraries = [
   dependency('threads'),
   dependency('dl'),
   dependency('libdeflate'),
@@ -43,6 +43,8 @@ libraries = [
   dependency('zlib'),
   cc.find_library('iberty'),
   cc.find_library('m'),
+]
+libraries = linked_libraries + [
   # Loaded on use.
   dependency('libarchive').partial_dependency(compile_args: true),
   dependency('libdebuginfod').partial_dependency(compile_args: true),

@@ -31,7 +31,7 @@ install_headers('../include/anyperf.h')
 import('pkgconfig').generate(
   shared,
   description: 'Reads Linux profiles from any machine',
-  libraries_private: libraries,
+  libraries_private: linked_libraries,
 )
 
 if not meson.is_cross_build()

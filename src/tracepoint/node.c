@@ -40,7 +40,8 @@ struct node_type pointer_to(const struct builder *builder, struct c_type item)
 
 static struct node folded(struct node node)
 {
-	struct evaluation evaluation = {.payload = bytes_of("")};
+	static const u8 no_payload[sizeof(u64)];
+	struct evaluation evaluation = {.payload = {no_payload, 0}};
 	u64 value = evaluate_number(&evaluation, &node);
 
 	if (evaluation.is_unknown)
