@@ -35,7 +35,7 @@ static bool count_sample(const struct anyperf_sample *sample, void *context)
 	struct count *count = context;
 	const char *function = anyperf_frame_function(anyperf_sample_frame(sample, 0));
 
-	count->hot += function && strcmp(function, "leaf_hot") == 0;
+	count->hot += function && strcmp(function, "heavy") == 0;
 	count->out_of_order |= anyperf_sample_time(sample) < count->time;
 	count->time = anyperf_sample_time(sample);
 	return ++count->samples != count->limit;
@@ -68,7 +68,8 @@ TEST(unlike_recordings_are_read_at_once_on_different_threads)
 		pthread_join(threads[i], NULL);
 		assert_false(counts[i].failed || counts[i].out_of_order);
 		assert_int_equal(counts[i].samples, count_lines(printed));
-		assert_int_equal(counts[i].hot, count_occurrences(printed, "leaf_hot+"));
+		assert_true(counts[i].hot > 0);
+		assert_int_equal(counts[i].hot, count_occurrences(printed, " heavy+"));
 		assert_int_equal(anyperf_is_big_endian(counts[i].recording), i < 2);
 		anyperf_close(counts[i].recording);
 	}

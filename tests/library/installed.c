@@ -32,7 +32,7 @@ TEST(the_examples_build_against_both_libraries)
 		"$(pkg-config $prefix --static --cflags --libs anyperf) && ./switches %s",
 		start, examples, fixture("ppc64/sched.data"))));
 
-	assert_contains(hottest, "leaf_hot in workload");
+	assert_contains(hottest, "heavy in workload");
 	assert_lines(switches, count_occurrences(read_text(fixture("ppc64/sched.script.txt")),
 						 "sched:sched_switch:"));
 }

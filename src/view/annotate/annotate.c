@@ -1,5 +1,6 @@
 #include "view/annotate/annotate.h"
 
+#include "base/pool.h"
 #include "binary/findings.h"
 #include "view/annotate/printers.h"
 
@@ -156,16 +157,43 @@ static struct error *choose_hottest(struct annotate *annotate, const struct sess
 	return explain_none(session, NULL);
 }
 
+struct preparation {
+	struct annotate *annotate;
+	struct session *session;
+	struct profile_options needs;
+	struct disassembler *disassembler;
+	struct error *error;
+};
+
+/* Loading LLVM takes as long as reading a small recording. If it fails, it will when it is needed.
+ */
+static void prepare(void *context, size_t part)
+{
+	struct preparation *self = context;
+
+	if (part)
+		error_free(disassembler_create(self->annotate->options.model.intel_syntax,
+					       &self->disassembler));
+	else
+		self->error = profile_build(self->session, &self->needs, &self->annotate->profile);
+}
+
 static struct error *fill(struct annotate *annotate, struct session *session, struct notes *notes)
 {
 	const char *symbol = annotate->options.symbol;
-	struct profile_options needs = {.by_address = true};
+	struct preparation prepared = {annotate, session, {.by_address = true}};
 
 	if (symbol)
-		needs.name_part = (struct bytes){(const u8 *)symbol, strcspn(symbol, "#")};
-	TRY(profile_build(session, &needs, &annotate->profile));
-	TRY(annotator_create(session, annotate->profile, &annotate->options.model,
-			     &annotate->annotator));
+		prepared.needs.name_part = (struct bytes){(const u8 *)symbol, strcspn(symbol, "#")};
+	pool_run(session->options.jobs, 2, prepare, &prepared);
+	if (!prepared.error)
+		prepared.error = annotator_create(session, annotate->profile,
+						  &annotate->options.model, &annotate->annotator);
+	if (prepared.error) {
+		disassembler_destroy(prepared.disassembler);
+		return prepared.error;
+	}
+	annotate->annotator->disassembler = prepared.disassembler;
 	/* What stays unnamed has no bearing on a function that is asked for by name. */
 	session->has_explained_names = symbol;
 	return symbol ? choose_symbol(annotate, session, notes) : choose_hottest(annotate, session);
