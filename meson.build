@@ -45,6 +45,8 @@ linked_libraries = [
   cc.find_library('m'),
 ]
 libraries = linked_libraries + [
+  # For the constants of dwarf.h.
+  dependency('libdw').partial_dependency(compile_args: true),
   # Loaded on use.
   dependency('libarchive').partial_dependency(compile_args: true),
   dependency('libdebuginfod').partial_dependency(compile_args: true),
