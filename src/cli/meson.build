@@ -17,6 +17,7 @@ cli_sources = files(
   'commands/stat_report.c',
   'commands/unpack.c',
   'commands/version.c',
+  'commands/view.c',
   'command.c',
   'common.c',
   'completion.c',

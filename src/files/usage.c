@@ -2,33 +2,41 @@
 
 #include "profile/walk.h"
 
-struct tally {
+struct counter {
 	struct binary_counts own, any;
 	struct table sources; /* binaries, by the address of a path's name */
 	VECTOR(struct used_source) source_list;
 	u8 apart[64]; /* from the next worker's cache line */
 };
 
-static bool add_source(struct tally *tally, struct used_source source)
+static void counter_free(struct counter *counter)
 {
-	return table_get(&tally->sources, (uintptr_t)source.path) ||
-	       (table_set(&tally->sources, (uintptr_t)source.path, source.binary) &&
-		VECTOR_PUSH(&tally->source_list, source));
+	binary_counts_free(&counter->own);
+	binary_counts_free(&counter->any);
+	table_free(&counter->sources);
+	VECTOR_FREE(&counter->source_list);
 }
 
-static bool add_frame(struct tally *tally, const struct frame *frame)
+static bool add_source(struct counter *counter, struct used_source source)
+{
+	return table_get(&counter->sources, (uintptr_t)source.path) ||
+	       (table_set(&counter->sources, (uintptr_t)source.path, source.binary) &&
+		VECTOR_PUSH(&counter->source_list, source));
+}
+
+static bool add_frame(struct counter *counter, const struct frame *frame)
 {
 	struct binary *binary = frame->function->binary;
 
 	for (const struct source_frame *at = frame->source; at; at = at->outer)
-		if (at->file && !add_source(tally, (struct used_source){at->file, binary}))
+		if (at->file && !add_source(counter, (struct used_source){at->file, binary}))
 			return false;
-	return binary_counts_add(&tally->any, binary);
+	return binary_counts_add(&counter->any, binary);
 }
 
 /* Data and branch addresses are named too, and so are the kernel's addresses among a tracepoint's
  * fields. */
-static bool add_other_addresses(struct tally *tally, const struct visit *visit)
+static bool add_other_addresses(struct counter *counter, const struct visit *visit)
 {
 	const struct sample *sample = &visit->record.sample;
 	size_t words = sample->fields & SAMPLE_BRANCH_STACK ? sample->branches.count : 0;
@@ -37,32 +45,32 @@ static bool add_other_addresses(struct tally *tally, const struct visit *visit)
 	for (size_t i = 0; i < words; i += 1 + i % 3) {
 		struct frame frame = visit_locate(visit, words_at(&sample->branches, i));
 
-		enough &= add_frame(tally, &frame);
+		enough &= add_frame(counter, &frame);
 	}
 	if (sample->fields & SAMPLE_ADDR) {
 		struct frame frame = visit_locate(visit, sample->addr);
 
-		enough &= !function_is_named(frame.function) || add_frame(tally, &frame);
+		enough &= !function_is_named(frame.function) || add_frame(counter, &frame);
 	}
 	if (visit->record.event->format)
 		enough &= binary_counts_add(
-			&tally->any, binaries_unmapped(visit->thread->binaries, MODE_KERNEL));
+			&counter->any, binaries_unmapped(visit->thread->binaries, MODE_KERNEL));
 	return enough;
 }
 
 static struct error *count_sample(void *context, size_t worker, const struct visit *visit,
 				  UNUSED struct text *text)
 {
-	struct tally *tally = (struct tally *)context + worker;
+	struct counter *counter = (struct counter *)context + worker;
 
-	binary_counts_begin(&tally->own, 1);
-	binary_counts_begin(&tally->any, 1);
+	binary_counts_begin(&counter->own, 1);
+	binary_counts_begin(&counter->any, 1);
 	if (visit->record.sample.fields & SAMPLE_IP)
-		TRY_ALLOC(binary_counts_add(&tally->own, visit->place.function->binary) &&
-			  add_frame(tally, &visit->place));
-	TRY_ALLOC(add_other_addresses(tally, visit));
+		TRY_ALLOC(binary_counts_add(&counter->own, visit->place.function->binary) &&
+			  add_frame(counter, &visit->place));
+	TRY_ALLOC(add_other_addresses(counter, visit));
 	VECTOR_EACH(&visit->stack.frames, frame)
-		TRY_ALLOC(add_frame(tally, frame));
+		TRY_ALLOC(add_frame(counter, frame));
 	return NULL;
 }
 
@@ -93,15 +101,15 @@ static int by_path(const void *left, const void *right)
 		      ((const struct used_source *)right)->path->raw);
 }
 
-static struct error *sum_up(const struct session *session, struct tally *tallies,
+static struct error *sum_up(const struct session *session, struct counter *counters, size_t number,
 			    struct usage *usage)
 {
-	struct tally *all = &tallies[0];
+	struct counter *all = &counters[0];
 
-	for (struct tally *tally = all + 1; tally < all + session->options.jobs; tally++) {
-		TRY_ALLOC(binary_counts_merge(&all->own, &tally->own) &&
-			  binary_counts_merge(&all->any, &tally->any));
-		VECTOR_EACH(&tally->source_list, source)
+	for (struct counter *counter = all + 1; counter < all + number; counter++) {
+		TRY_ALLOC(binary_counts_merge(&all->own, &counter->own) &&
+			  binary_counts_merge(&all->any, &counter->any));
+		VECTOR_EACH(&counter->source_list, source)
 			TRY_ALLOC(add_source(all, *source));
 	}
 	usage->samples = all->any.samples;
@@ -122,26 +130,53 @@ static struct error *sum_up(const struct session *session, struct tally *tallies
 
 struct error *usage_measure(struct session *session, bool with_lines, struct usage *usage)
 {
-	struct tally *tallies = calloc(session->options.jobs, sizeof(*tallies));
+	struct counter *counters = calloc(session->options.jobs, sizeof(*counters));
 
-	TRY_ALLOC(tallies);
+	TRY_ALLOC(counters);
 
 	struct error *error = session_walk(session, &(struct walk){.kinds = BIT(RECORD_SAMPLE),
 								   .names = NAMES_NOW,
 								   .lines = with_lines,
 								   .stacks = true,
 								   .visit = count_sample,
-								   .context = tallies});
+								   .context = counters});
 
 	if (!error)
-		error = sum_up(session, tallies, usage);
-	for (size_t i = 0; i < session->options.jobs; i++) {
-		binary_counts_free(&tallies[i].own);
-		binary_counts_free(&tallies[i].any);
-		table_free(&tallies[i].sources);
-		VECTOR_FREE(&tallies[i].source_list);
+		error = sum_up(session, counters, session->options.jobs, usage);
+	for (size_t i = 0; i < session->options.jobs; i++)
+		counter_free(&counters[i]);
+	free(counters);
+	return error;
+}
+
+static struct error *count_tallies(struct counter *counter, const struct session *session,
+				   const struct profile *profile)
+{
+	VECTOR_EACH(&profile->tallies, each) {
+		const struct tally *tally = *each;
+
+		binary_counts_begin(&counter->own, tally->weight.samples);
+		binary_counts_begin(&counter->any, tally->weight.samples);
+		if (!(tally->event->attr.sample_type & SAMPLE_IP))
+			continue;
+		TRY_ALLOC(binary_counts_add(&counter->own, tally->stack[0]->binary));
+		for (u32 i = 0; i < tally->depth; i++)
+			if (tally->stack[i] != &session->truncated)
+				TRY_ALLOC(
+					binary_counts_add(&counter->any, tally->stack[i]->binary));
 	}
-	free(tallies);
+	return NULL;
+}
+
+struct error *usage_of_profile(const struct session *session, const struct profile *profile,
+			       struct usage *usage)
+{
+	struct counter counter = {0};
+	struct error *error = count_tallies(&counter, session, profile);
+
+	if (!error)
+		error = sum_up(session, &counter, 1, usage);
+	counter_free(&counter);
 	return error;
 }
 

@@ -1,7 +1,7 @@
 /* The files that a recording's samples need: as their own code, or as a caller's. */
 #pragma once
 
-#include "profile/session.h"
+#include "profile/profile.h"
 
 struct used_binary {
 	struct binary *binary;
@@ -27,4 +27,7 @@ struct usage {
 /* `with_lines` also finds the source files, and has all debug data opened that the samples hit. */
 MUST_CHECK struct error *usage_measure(struct session *session, bool with_lines,
 				       struct usage *usage);
+/* For a view that has a profile anyway. It finds only the binaries in stacks, and no sources. */
+MUST_CHECK struct error *usage_of_profile(const struct session *session,
+					  const struct profile *profile, struct usage *usage);
 void usage_free(struct usage *usage);

@@ -156,7 +156,7 @@ static bool count_with_time(struct counter *counter, const struct counting *coun
 	const struct timed_sample sample = {
 		record->time, record->sample.period,
 		tally_sample(counter, counting, visit, (struct weight){1, record->sample.period}),
-		record->cpu};
+		record->cpu, (u32)MIN(visit->place.displacement, UINT32_MAX)};
 
 	if (visit->state != VISIT_EXCLUDED)
 		text_add(samples, &sample, sizeof(sample));

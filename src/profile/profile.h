@@ -61,7 +61,8 @@ struct timed_sample {
 	u64 time; /* 0 if not recorded */
 	u64 period;
 	const struct tally *tally;
-	s32 cpu; /* -1 if not recorded */
+	s32 cpu;	  /* -1 if not recorded */
+	u32 displacement; /* in the sampled function, if that is named */
 };
 
 /* Samples that passed the filters, at one address. Several counts may be for the same one. */

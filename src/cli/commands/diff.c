@@ -1,6 +1,7 @@
 #include "view/diff/diff.h"
 #include "cli/command.h"
 #include "cli/inputs.h"
+#include "view/page/page.h"
 
 #define BETWEEN_SIDES "vs"
 
@@ -26,6 +27,15 @@ static void check_growth(const struct diff *diff, const struct arguments *argume
 	}
 }
 
+static struct error *show(struct diff *diff, const struct arguments *arguments,
+			  struct console *console)
+{
+	if (arguments->common.output)
+		return page_write_diff(diff, arguments->common.output);
+	TRY(console_begin_output(console));
+	return (arguments->json ? diff_print_json : diff_print_text)(diff, &console->output);
+}
+
 static struct error *view(struct session *session, const void *context, struct console *console)
 {
 	const struct arguments *arguments = context;
@@ -35,11 +45,8 @@ static struct error *view(struct session *session, const void *context, struct c
 	if (arguments->fail_above >= 0)
 		check_growth(diff, arguments, &console->notes);
 
-	struct error *error = console_begin_output(console);
+	struct error *error = show(diff, arguments, console);
 
-	if (!error)
-		error = (arguments->json ? diff_print_json : diff_print_text)(diff,
-									      &console->output);
 	diff_destroy(diff);
 	return error;
 }
@@ -79,8 +86,11 @@ static struct error *run(void *context, struct console *console)
 	if (arguments->fail_above >= 0 && (arguments->view.share || arguments->view.children))
 		return error_new(ERROR_USAGE,
 				 "--fail-above judges the total; leave out --share and --children");
+	if (arguments->json && arguments->common.output)
+		return error_new(ERROR_USAGE, "-o writes a web page; redirect --json instead");
 	TRY(split_sides(&arguments->common.operands, &arguments->view.runs_before));
 	arguments->view.max_stack = arguments->common.max_stack;
+	arguments->view.stacks = arguments->common.reads_twice = arguments->common.output;
 	arguments->has_grown = &has_grown;
 
 	struct error *error = inputs_view_together(&arguments->common, console, view);
@@ -102,6 +112,8 @@ static const struct option_spec options[] = {
 	{"fail-above", 0, OPTION_PERCENT, AT(fail_above), "PERCENT",
 	 "exit with 4 if the total grew by more, and not by chance"},
 	{"json", 0, OPTION_FLAG, AT(json), .help = "print JSON"},
+	{"output", 'o', OPTION_STRING, AT(common.output), "PAGE",
+	 "write a differential flame graph, as one HTML file"},
 	{0},
 };
 

@@ -90,6 +90,16 @@ static double usual_step(const struct books *books, enum side side)
 	return samples > 0 ? sum / samples : 0;
 }
 
+static void settle_steps(struct books *books)
+{
+	for (enum side side = BEFORE; side < SIDES; side++) {
+		double step = usual_step(books, side);
+
+		books->usual_steps[side] =
+			step > 0 ? step : fmax(usual_step(books, !side), DBL_EPSILON);
+	}
+}
+
 static struct measurement measure(const struct books *books, const struct account *account,
 				  enum side side)
 {
@@ -168,13 +178,9 @@ static struct error *judge_all(struct books *books, struct comparison *compariso
 {
 	double all_samples = 0;
 
-	for (enum side side = BEFORE; side < SIDES; side++) {
-		double step = usual_step(books, side);
-
-		books->usual_steps[side] =
-			step > 0 ? step : fmax(usual_step(books, !side), DBL_EPSILON);
-	}
+	settle_steps(books);
 	TRY(settle_variation(books));
+	comparison->variation = books->variation;
 	comparison->total = judge(books, &books->total, RISK_OF_TOTAL);
 	VECTOR_EACH(&books->functions, account)
 		all_samples += samples_of(account);
@@ -250,6 +256,30 @@ void diff_destroy(struct diff *diff)
 	VECTOR_FREE(&diff->comparisons);
 	sides_free(&diff->sides);
 	free(diff);
+}
+
+struct error *diff_judge_paths(struct diff *diff, const struct comparison *comparison,
+			       const struct call_tree *tree, const u32 *leaves, bool *stands_out)
+{
+	struct books books = {diff, comparison->event, .variation = comparison->variation};
+	struct account *paths = calloc(tree->nodes.count + 1, sizeof(*paths));
+	double all_samples = 0;
+
+	TRY_ALLOC(paths);
+	settle_steps(&books);
+	for (enum side side = BEFORE; side < SIDES; side++)
+		VECTOR_EACH(&books.event->tallies[side], tally)
+			for (u32 at = *leaves++; at != NO_CALLER; at = tree->nodes.items[at].caller)
+				credit(&books, &paths[at], *tally);
+	for (size_t i = 0; i < tree->nodes.count; i++)
+		all_samples += samples_of(&paths[i]);
+	for (size_t i = 0; i < tree->nodes.count; i++) {
+		double risk = RISK_OF_FUNCTIONS * samples_of(&paths[i]) / all_samples;
+
+		stands_out[i] = judge(&books, &paths[i], risk).stands_out;
+	}
+	free(paths);
+	return NULL;
 }
 
 bool comparison_grew(const struct comparison *comparison, double percent)

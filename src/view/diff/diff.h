@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/output.h"
+#include "profile/call_tree.h"
 #include "view/diff/sides.h"
 
 struct diff_options {
@@ -27,6 +28,7 @@ struct comparison {
 	const struct shared_event *event;
 	struct change total;		 /* of the samples that passed the filters */
 	VECTOR(struct change) functions; /* those that stand out first, then by size of change */
+	double variation;		 /* of a function from run to run, relative */
 };
 
 struct diff {
@@ -47,6 +49,14 @@ static inline double change_size(const struct change *change)
 
 /* Whether the total grew by more than `percent`, in a way that noise does not explain. */
 bool comparison_grew(const struct comparison *comparison, double percent);
+
+/*
+ * Judges the paths of a call tree as it does functions, and fills in `stands_out` for each node.
+ * `leaves` has a node for each of the event's tallies: those before, and then those after.
+ */
+MUST_CHECK struct error *diff_judge_paths(struct diff *diff, const struct comparison *comparison,
+					  const struct call_tree *tree, const u32 *leaves,
+					  bool *stands_out);
 
 MUST_CHECK struct error *diff_print_text(const struct diff *diff, struct output *output);
 MUST_CHECK struct error *diff_print_json(const struct diff *diff, struct output *output);

@@ -1,0 +1,50 @@
+/* The parts of a page's data. Each writes members of one open object; web/data.d.ts has them. */
+#pragma once
+
+#include "base/json.h"
+#include "profile/call_tree.h"
+#include "view/annotate/annotation.h"
+
+/* Writes an array with `value` for each `item` of a vector. */
+#define JSON_COLUMN(json, key, vector, item, value)       \
+	do {                                              \
+		json_begin_array(json, key);              \
+		VECTOR_EACH(vector, item)                 \
+			json_unsigned(json, NULL, value); \
+		json_end_array(json);                     \
+	} while (0)
+
+struct page_tally {
+	const struct tally *tally;
+	u32 node, event, thread;
+};
+
+/* A zeroed one is empty. */
+struct page_stacks {
+	struct call_tree tree;
+	VECTOR(struct page_tally) tallies;
+	VECTOR(const struct tally *) threads; /* the first tally of each */
+	struct table thread_numbers;
+	struct arena arena;
+};
+
+/* The tally must outlive `stacks`. */
+MUST_CHECK struct error *page_stacks_add(struct page_stacks *stacks, const struct tally *tally,
+					 size_t event);
+/* "binaries", "functions", "nodes", "threads" and "tallies". */
+MUST_CHECK struct error *page_stacks_json(const struct page_stacks *stacks, struct json *json);
+void page_stacks_free(struct page_stacks *stacks);
+
+/* "recordings" and "notes". */
+MUST_CHECK struct error *page_description_json(const struct session *session, struct json *json);
+/* "doctor". */
+MUST_CHECK struct error *page_doctor_json(const struct session *session,
+					  const struct profile *profile, struct json *json);
+
+/* "code", for a profile that is timed and by address. */
+MUST_CHECK struct error *page_code_json(const struct session *session,
+					const struct profile *profile, struct call_tree *tree,
+					const struct annotator_options *options, struct json *json);
+
+/* Writes the page around its data. */
+MUST_CHECK struct error *page_save(const struct text *data, const char *path);

@@ -1,0 +1,140 @@
+/* What every page has: functions, the call tree, threads and their tallies. */
+#include "view/page/parts.h"
+
+struct numbered_thread {
+	const struct tally *tally;
+	u32 number;
+};
+
+static bool is_of_thread(const void *item, const void *key)
+{
+	const struct tally *a = ((const struct numbered_thread *)item)->tally, *b = key;
+
+	return a->source == b->source && a->pid == b->pid && a->tid == b->tid && a->comm == b->comm;
+}
+
+static struct error *number_thread(struct page_stacks *stacks, struct page_tally *entry)
+{
+	const struct tally *tally = entry->tally;
+	u64 hash = hash_pointer(hash_pointer((u32)tally->tid, tally->comm), tally->source);
+	struct numbered_thread *thread =
+		table_find(&stacks->thread_numbers, hash, is_of_thread, tally);
+
+	if (!thread) {
+		TRY_ALLOC(thread = ARENA_NEW(&stacks->arena, struct numbered_thread));
+		*thread = (struct numbered_thread){tally, (u32)stacks->threads.count};
+		TRY_ALLOC(VECTOR_PUSH(&stacks->threads, tally) &&
+			  table_add(&stacks->thread_numbers, hash, thread));
+	}
+	entry->thread = thread->number;
+	return NULL;
+}
+
+struct error *page_stacks_add(struct page_stacks *stacks, const struct tally *tally, size_t event)
+{
+	struct page_tally entry = {tally, .event = (u32)event};
+
+	TRY(number_thread(stacks, &entry));
+	TRY_ALLOC(call_tree_add(&stacks->tree, tally, &entry.node) &&
+		  VECTOR_PUSH(&stacks->tallies, entry));
+	return NULL;
+}
+
+void page_stacks_free(struct page_stacks *stacks)
+{
+	call_tree_free(&stacks->tree);
+	VECTOR_FREE(&stacks->tallies);
+	VECTOR_FREE(&stacks->threads);
+	table_free(&stacks->thread_numbers);
+	arena_free(&stacks->arena);
+}
+
+/* `numbers` is by the binaries' indexes, and counts from 1. */
+static void write_binaries(const struct call_tree *tree, u32 *numbers, struct json *json)
+{
+	u32 count = 0;
+
+	json_begin_array(json, "binaries");
+	VECTOR_EACH(&tree->functions, function) {
+		const struct binary *binary = (*function)->binary;
+
+		if (numbers[binary->index])
+			continue;
+		numbers[binary->index] = ++count;
+		json_begin_object(json, NULL);
+		json_string(json, "name", binary->short_name->printable);
+		json_string(json, "path", binary->path->printable);
+		json_bool(json, "kernel",
+			  binary->mode == MODE_KERNEL || binary->mode == MODE_GUEST_KERNEL);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+static struct error *write_functions(const struct call_tree *tree, struct json *json)
+{
+	size_t last_binary = 0;
+
+	VECTOR_EACH(&tree->functions, function)
+		last_binary = MAX(last_binary, (*function)->binary->index);
+
+	u32 *numbers = calloc(last_binary + 1, sizeof(*numbers));
+
+	TRY_ALLOC(numbers);
+	write_binaries(tree, numbers, json);
+	json_begin_object(json, "functions");
+	json_begin_array(json, "name");
+	VECTOR_EACH(&tree->functions, function)
+		json_string(json, NULL,
+			    function_is_named(*function) ? (*function)->name->printable : "");
+	json_end_array(json);
+	JSON_COLUMN(json, "binary", &tree->functions, each, numbers[(*each)->binary->index] - 1);
+	JSON_COLUMN(json, "inlined", &tree->functions, each, (*each)->inlined);
+	json_end_object(json);
+	free(numbers);
+	return NULL;
+}
+
+static void write_nodes(const struct call_tree *tree, struct json *json)
+{
+	json_begin_object(json, "nodes");
+	JSON_COLUMN(json, "back", &tree->nodes, node,
+		    node->caller == NO_CALLER ? 0 : (u32)(node - tree->nodes.items) - node->caller);
+	JSON_COLUMN(json, "function", &tree->nodes, node, node->function);
+	json_end_object(json);
+}
+
+static void write_threads(const struct page_stacks *stacks, struct json *json)
+{
+	json_begin_array(json, "threads");
+	VECTOR_EACH(&stacks->threads, each) {
+		const struct tally *tally = *each;
+
+		json_begin_object(json, NULL);
+		json_string(json, "comm", tally->comm ? tally->comm->printable : "");
+		json_signed(json, "pid", tally->pid);
+		json_signed(json, "tid", tally->tid);
+		json_unsigned(json, "source", tally->source->index);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+static void write_tallies(const struct page_stacks *stacks, struct json *json)
+{
+	json_begin_object(json, "tallies");
+	JSON_COLUMN(json, "node", &stacks->tallies, each, each->node);
+	JSON_COLUMN(json, "event", &stacks->tallies, each, each->event);
+	JSON_COLUMN(json, "thread", &stacks->tallies, each, each->thread);
+	JSON_COLUMN(json, "samples", &stacks->tallies, each, each->tally->weight.samples);
+	JSON_COLUMN(json, "period", &stacks->tallies, each, each->tally->weight.period);
+	json_end_object(json);
+}
+
+struct error *page_stacks_json(const struct page_stacks *stacks, struct json *json)
+{
+	write_nodes(&stacks->tree, json);
+	write_threads(stacks, json);
+	write_tallies(stacks, json);
+	return write_functions(&stacks->tree, json);
+}

@@ -1,0 +1,77 @@
+/* The controls that choose the event, the threads and the processor. */
+
+import { byId, control, make, showControl } from "./dom.js";
+import { counted, formatCount, formatPeriod, formatShare } from "./format.js";
+import { change, state } from "./state.js";
+
+/** @typedef {import("./profile.js").Profile} Profile */
+/** @typedef {import("./selection.js").Scope} Scope */
+/** @typedef {import("./selection.js").Selection} Selection */
+/** @typedef {import("./selection.js").Search} Search */
+
+/** A longer menu is slow and of no use; the flame graph can group by all threads. */
+const MOST_CHOICES = 300;
+
+/**
+ * The values that `valueOf` gives for the tallies, those with most samples first.
+ * @template T
+ * @param {Profile} profile
+ * @param {(tally: number) => T} valueOf
+ */
+function bySamples(profile, valueOf) {
+  /** @type {Map<T, number>} */
+  const sums = new Map();
+  profile.data.tallies.samples.forEach((samples, tally) => {
+    const value = valueOf(tally);
+    sums.set(value, (sums.get(value) || 0) + samples);
+  });
+  return [...sums].sort((a, b) => b[1] - a[1]);
+}
+
+/** @param {string} label @param {HTMLOptionElement[]} options */
+function optionGroup(label, options) {
+  const group = make("optgroup", ...options);
+  group.setAttribute("label", label);
+  group.hidden = !options.length;
+  return group;
+}
+
+/** @param {Profile} profile */
+export function setUpFilters(profile) {
+  const { events, threads, tallies, timeline } = profile.data;
+  const eventSamples = new Map(bySamples(profile, tally => tallies.event[tally]));
+  const commands = bySamples(profile, tally => threads[tallies.thread[tally]].comm);
+  const busiest = bySamples(profile, tally => tallies.thread[tally]);
+  const cpus = [...new Set(timeline ? timeline.cpu : [])].filter(Boolean).map(cpu => cpu - 1).sort((a, b) => a - b);
+  byId("event").append(...events.flatMap(({ name }, i) => {
+    const samples = eventSamples.get(i);
+    if (!samples) return [];
+    return [new Option(eventSamples.size > 1 ? `${name} (${formatCount(samples)})` : name, String(i))];
+  }));
+  byId("threads").append(new Option("all", ""),
+    optionGroup("Commands", commands.slice(0, MOST_CHOICES).map(([comm]) => new Option(comm, `command:${comm}`))),
+    optionGroup("Threads", busiest.slice(0, MOST_CHOICES).map(([thread]) =>
+      new Option(profile.groupName(thread, "thread"), `thread:${thread}`))));
+  byId("cpu").append(new Option("all", ""), ...cpus.map(cpu => new Option(String(cpu))));
+  showControl("cpu", cpus.length > 1);
+  showControl("threads", !profile.isComparison);
+  for (const id of ["event", "threads", "cpu"]) byId(id).onchange = () => change({ [id]: control(id).value });
+}
+
+export function chooseNextEvent() {
+  const { options, selectedIndex } = /** @type {HTMLSelectElement} */ (byId("event"));
+  if (options.length) change({ event: options[(selectedIndex + 1) % options.length].value });
+}
+
+/** @param {Scope} scope @param {Selection} selection @param {Search} search */
+export function showFilters(scope, selection, search) {
+  const { profile, tallies, periods, period, samples, event } = selection;
+  const matched = tallies.reduce((sum, tally) => sum + search.tallies[tally] * periods[tally], 0);
+  control("event").value = String(scope.eventIndex);
+  control("threads").value = state.threads;
+  control("cpu").value = state.cpu;
+  if (control("search").value !== state.search) control("search").value = state.search;
+  byId("matched").textContent = search.active ? `${formatShare(matched, period)} matched` : "";
+  byId("selected").textContent = counted(samples, "sample") +
+    (profile.isComparison ? "" : ` · ${formatPeriod(period, event)}${event.unit === "time" ? "" : " events"}`);
+}

@@ -1,0 +1,98 @@
+/* The profile that the page holds. */
+
+/** @param {string} base64 of deflated JSON */
+export async function unpackProfile(base64) {
+  const characters = atob(base64);
+  const bytes = new Uint8Array(characters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
+  const deflated = /** @type {ReadableStream} */ (new Response(bytes).body);
+  const json = deflated.pipeThrough(new DecompressionStream("deflate"));
+  return new Profile(await new Response(json).json());
+}
+
+export class Profile {
+  /** @param {Data} data */
+  constructor(data) {
+    this.data = data;
+    this.isComparison = Boolean(data.runs_before);
+    this.functionCount = data.functions.name.length;
+    this.tallyCount = data.tallies.node.length;
+    /** @type {number[][]} */
+    this.stacksByNode = new Array(data.nodes.back.length);
+    /** Of each sample, since the first. */
+    this.ticks = new Uint32Array(data.timeline ? data.timeline.step : []);
+    for (let i = 1; i < this.ticks.length; i++) this.ticks[i] += this.ticks[i - 1];
+    this.tickCount = this.ticks.length ? this.ticks[this.ticks.length - 1] + 1 : 0;
+    /** @type {Map<number, Listing>} by function; of several with one name, the hottest */
+    this.listings = new Map();
+    for (const listing of data.code ? data.code.listings : []) {
+      for (const fn of listing.functions) this.listings.set(fn, this.listings.get(fn) || listing);
+    }
+  }
+
+  /** @param {number} tally Gives its functions, from the sampled one outwards. */
+  stack(tally) {
+    const { nodes, tallies } = this.data;
+    const leaf = tallies.node[tally];
+    if (!this.stacksByNode[leaf]) {
+      const stack = [nodes.function[leaf]];
+      for (let node = leaf; nodes.back[node];) {
+        node -= nodes.back[node];
+        stack.push(nodes.function[node]);
+      }
+      this.stacksByNode[leaf] = stack;
+    }
+    return this.stacksByNode[leaf];
+  }
+
+  /** @param {number} tally Gives the function whose symbol was sampled, as `report` does. */
+  owner(tally) {
+    const stack = this.stack(tally);
+    const owner = stack.find(fn => !this.data.functions.inlined[fn]);
+    return owner === undefined ? stack[0] : owner;
+  }
+
+  /** @param {number} fn */
+  binary(fn) {
+    return this.data.binaries[this.data.functions.binary[fn]];
+  }
+
+  /** @param {number} fn */
+  isNamed(fn) {
+    return this.data.functions.name[fn] !== "";
+  }
+
+  /** @param {number} fn */
+  name(fn) {
+    if (this.isNamed(fn)) return this.data.functions.name[fn];
+    const { name } = this.binary(fn);
+    return name.startsWith("[") ? name : `[${name}]`;
+  }
+
+  /** @param {number} fn */
+  remark(fn) {
+    return this.data.functions.inlined[fn] ? " (inlined)" : "";
+  }
+
+  /**
+   * @param {number} thread
+   * @param {string} grouping "command", "process" or "thread"
+   */
+  groupName(thread, grouping) {
+    const { comm, pid, tid, source } = this.data.threads[thread];
+    if (grouping === "command") return comm;
+    const { recordings } = this.data;
+    const file = recordings.length > 1 ? ` in ${recordings[source].file}` : "";
+    return (grouping === "process" ? `${comm} ${pid}` : `${comm} ${pid}/${tid}`) + file;
+  }
+
+  /** @param {number} tally Gives whether it is of a comparison's earlier side. */
+  isBefore(tally) {
+    return this.source(tally) < (this.data.runs_before || 0);
+  }
+
+  /** @param {number} tally */
+  source(tally) {
+    return this.data.threads[this.data.tallies.thread[tally]].source;
+  }
+}
