@@ -6,7 +6,7 @@ BENCH_FOLDER ?= build-bench
 DEMO = tests/fixtures/ppc64
 
 C_FILES = $(shell find examples include src tests -name '*.[ch]' | sort)
-PYTHON_FILES = $(wildcard scripts/*.py)
+PYTHON_FILES = $(wildcard scripts/*.py tests/page/*.py)
 SHELL_FILES = .ci/run $(filter-out $(PYTHON_FILES),$(wildcard scripts/* tests/fixtures/*.sh))
 
 # Each build has a folder of its own.
@@ -65,6 +65,8 @@ lint: packages-lint build-strict/build.ninja
 	@shellcheck $(SHELL_FILES)
 	@flake8 --max-line-length 100 $(PYTHON_FILES)
 	@mypy --strict --cache-dir /dev/null $(PYTHON_FILES)
+	@tsc --project src/view/page/web
+	@NODE_PATH=/usr/share/nodejs eslint --format unix src/view/page/web
 	ninja -C build-strict all meson-test-prereq
 	@scripts/tidy build-strict $(filter-out tests/fixtures/%,$(filter %.c,$(C_FILES)))
 

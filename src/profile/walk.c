@@ -118,7 +118,7 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 		locate_source(&worker->locator, &visit->place, 0);
 	if (with_stack)
 		TRY(build_stack(walk, worker, epoch));
-	if (walk->names != NAMES_LATER)
+	if (walk->names != NAMES_LATER && walk->names != NAMES_UNCOUNTED)
 		binary_counts_begin(&worker->unnamed, 1);
 	TRY_ALLOC(walk->names != NAMES_NOW || count_unnamed(worker));
 	return NULL;

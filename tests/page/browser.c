@@ -1,0 +1,139 @@
+/* The page in Chromium. drive.py explains the steps, and fails if the page misbehaves. */
+#include <string.h>
+
+#include "report/scene.h"
+
+#define VIEW(...) assert_status(ANYPERF("view", "-o", "page.html", __VA_ARGS__), 0)
+#define DRIVE(...)                 \
+	(skip_without("chromium"), \
+	 squeezed(OUTPUT(RUN("python3", fixture("../page/drive.py"), __VA_ARGS__))))
+#define ROWS "text #function-table tbody tr"
+#define MARKUP "</script><img/src=x/onerror=alert(1)>"
+
+enum { MILLISECOND = 1000000 };
+
+/* Ten samples of 1 ms, one each second, and one of another event. */
+static void view_scene(void)
+{
+	struct fake *fake = SCENE(true);
+	unsigned faults = FAKE_EVENT(fake, .name = "faults", .type = PERF_TYPE_SOFTWARE,
+				     .config = PERF_COUNT_SW_PAGE_FAULTS,
+				     .sample_type = FAKE_USUAL_FIELDS | PERF_SAMPLE_CALLCHAIN);
+
+	FAKE_COMM(fake, .pid = 8, .name = "other");
+	for (u64 i = 0; i < 10; i++)
+		SAMPLE(fake,
+		       i < 6   ? "main a a b"
+		       : i < 9 ? "main c b"
+			       : "main c",
+		       .pid = i < 6 ? 7 : 8, .time = (i + 1) * 1000 * MILLISECOND,
+		       .period = MILLISECOND);
+	SAMPLE(fake, "main z", .event = faults, .time = UINT64_C(10000) * MILLISECOND, .period = 5);
+	fake_save(fake, "perf.data");
+	VIEW("--kallsyms", "kallsyms");
+}
+
+TEST(the_flame_graph_zooms_inverts_groups_and_searches)
+{
+	view_scene();
+	assert_text(DRIVE("page.html", "click #flame-canvas @0.8,45", "text #box", "reload",
+			  "keys ArrowDown", "text #box b", "keys Escape", "back", "text #box b",
+			  "keys i ArrowDown", "text #box", "keys g ArrowDown ArrowRight",
+			  "text #box", "keys /", "type ^[az]$", "text #matched", "keys Escape e",
+			  "text #selected"),
+		    "c 40.00% · 4.00 ms · 4 samples · self 10.00% [kernel.kallsyms]\nb\nc\n"
+		    "b 90.00% · 9.00 ms · 9 samples [kernel.kallsyms]\n"
+		    "other 40.00% · 4.00 ms · 4 samples\n60.00% matched\n1 sample · 5 events\n");
+}
+
+TEST(functions_sort_and_follow_the_range)
+{
+	view_scene();
+	assert_text(DRIVE("page.html#view=functions&range=9-x&fn=999&zoom=..", ROWS,
+			  "text #calls tbody tr", "click #function-table th:nth-child(4) button",
+			  ROWS ":first-child", "drag #timeline @0.62,0.95", ROWS, "text #selected"),
+		    "90.00% 90.00% 9 b [kernel.kallsyms]\n10.00% 40.00% 1 c [kernel.kallsyms]\n"
+		    "100.00% main [kernel.kallsyms]\n60.00% a [kernel.kallsyms]\n"
+		    "66.67% 6.00 ms a\n33.33% 3.00 ms c\n"
+		    "60.00% a [kernel.kallsyms]\n"
+		    "100.00% 100.00% 3 b [kernel.kallsyms]\n100.00% c [kernel.kallsyms]\n"
+		    "100.00% main [kernel.kallsyms]\n3 samples · 3.00 ms\n");
+}
+
+TEST(names_stay_text)
+{
+	struct fake *fake = SCENE(true, .host = MARKUP);
+
+	assert_status(shell("sed -i 's| a$| " MARKUP "|' kallsyms"), 0);
+	FAKE_COMM(fake, .pid = SCENE_PID, .name = "<img src=x>\377");
+	FAKE_MMAP(fake, .pid = SCENE_PID, .start = 0x1000, .size = 0x1000, .path = "/" MARKUP);
+	SAMPLE(fake, "main a", .period = 9000);
+	FAKE_SAMPLE(fake, .pid = SCENE_PID, .time = 2000, .ip = 0x1008);
+	fake_save(fake, "<img src=x>.data");
+	VIEW("--kallsyms", "kallsyms", "<img src=x>.data");
+
+	const char *text =
+		DRIVE("page.html", "keys g ArrowDown", "text #box b", "keys 2", "text #calls h2",
+		      "keys 3 4", "text .finding b", "print document.images.length");
+
+	assert_text(text, "<img src=x>\\xff\n" MARKUP "\n/" MARKUP "\n0\n");
+}
+
+TEST(an_empty_recording_says_so_in_either_theme)
+{
+	fake_save(SCENE(true), "perf.data");
+	VIEW("perf.data");
+	assert_text(
+		DRIVE("page.html", "keys + e g 2 ArrowDown", "text .finding", "dark",
+		      "print document.documentElement.className", "keys d",
+		      "print location.hash.includes('light')"),
+		"There are no samples: none were recorded, or none passed the filters.\ndark\nTrue\n");
+}
+
+TEST(instructions_have_their_samples_and_source_only_on_request)
+{
+	struct fake *fake = FAKE();
+
+	if (strcmp(OUTPUT(RUN("uname", "-m")), "x86_64\n") != 0)
+		test_skip("the program is written for x86-64");
+	skip_without("llvm-mc");
+	write_text("app.c", "secret();\n");
+	write_text("app.s",
+		   ".file 0 \"app.c\"\n.file 1 \"app.c\"\n.globl _start\n.type _start, @function\n"
+		   "_start:\n.loc 1 1\nnop\njmp _start\n.size _start, 3\n");
+	assert_status(shell("cc -g -nostdlib -static -no-pie -Wl,-Ttext=0x401000 -o app app.s"), 0);
+	FAKE_EVENT(fake, .name = "cycles");
+	FAKE_MMAP(fake, .pid = 7, .start = 0x400000, .size = 0x2000, .path = "/app");
+	for (u64 i = 0; i < 4; i++)
+		FAKE_SAMPLE(fake, .pid = 7, .time = 1000 + 1000 * i, .ip = i ? 0x401001 : 0x401000);
+	fake_save(fake, "perf.data");
+	VIEW("--symfs=.");
+	assert_text(DRIVE("page.html", "keys ArrowDown a", "text #listing tbody tr",
+			  "drag #timeline @0,0.5", "text #listing .share"),
+		    "25.00% 1 +0x0 nop app.c:1\n75.00% 3 +0x1 jmp +0x0 ↑\n50.00%\n50.00%\n");
+	VIEW("--symfs=.", "--sources");
+	assert_text(DRIVE("page.html#view=instructions", "text .source"), "secret();\n");
+}
+
+static void save_run(const char *path, u64 samples_in_b)
+{
+	struct fake *fake = SCENE(true);
+
+	for (u64 i = 0; i < 2000 + samples_in_b; i++)
+		SAMPLE(fake, i < 2000 ? "main a" : "main b", .period = MILLISECOND);
+	fake_save(fake, path);
+}
+
+TEST(a_comparison_marks_only_what_changed)
+{
+	save_run("old.data", 500);
+	save_run("new.data", 1000);
+	assert_status(ANYPERF("diff", "--kallsyms", "kallsyms", "old.data", "old.data", "vs",
+			      "new.data", "-o", "page.html"),
+		      0);
+	assert_text(DRIVE("page.html", "keys ArrowDown ArrowDown", "text #box", "keys ArrowRight",
+			  "text #box", "keys i ArrowDown ArrowRight", "text #box"),
+		    "a 2.00 s → 2.00 s · +0 ns (+0.0%) · within noise [kernel.kallsyms]\n"
+		    "b 500 ms → 1.00 s · +500 ms (+100.0%) [kernel.kallsyms]\n"
+		    "b 500 ms → 1.00 s · +500 ms (+100.0%) [kernel.kallsyms]\n");
+}

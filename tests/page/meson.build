@@ -1,0 +1,2 @@
+tests += ['browser', 'command']
+helpers += files('../report/scene.c')
