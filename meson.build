@@ -51,6 +51,7 @@ libraries = linked_libraries + [
   dependency('libarchive').partial_dependency(compile_args: true),
   dependency('libdebuginfod').partial_dependency(compile_args: true),
   dependency('ncursesw').partial_dependency(includes: true),
+  dependency('sqlite3').partial_dependency(compile_args: true),
 ]
 
 # Each folder uses only those before it.

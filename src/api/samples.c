@@ -1,5 +1,6 @@
 #include "api/private.h"
 #include "profile/walk.h"
+#include "tracepoint/field.h"
 
 struct anyperf_sample {
 	const struct visit *visit;
@@ -143,8 +144,9 @@ uint32_t anyperf_frame_line(const struct anyperf_frame *frame)
 const char *anyperf_sample_field_name(const struct anyperf_sample *sample, size_t index)
 {
 	const struct trace_format *format = sample->visit->record.event->format;
+	const struct trace_field *field = format ? trace_format_field_at(format, index) : NULL;
 
-	return format ? trace_format_field_name(format, index) : NULL;
+	return field ? field->name : NULL;
 }
 
 struct anyperf_value anyperf_sample_field(const struct anyperf_sample *sample, const char *name)

@@ -11,6 +11,7 @@ sources += files(
   'output.c',
   'pipeline.c',
   'pool.c',
+  'protobuf.c',
   'scan.c',
   'system.c',
   'table.c',

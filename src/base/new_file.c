@@ -77,15 +77,23 @@ static struct error *copy_out(const struct new_file *file)
 	return error;
 }
 
-static struct error *put_in_place(struct new_file *file)
+struct error *new_file_name_draft(struct new_file *file)
 {
 	char link[64];
 
+	if (!file->target)
+		return error_new(ERROR_USAGE, "this output needs a regular file; name one with -o");
 	snprintf(link, sizeof(link), "/proc/self/fd/%d", file->fd);
 	if (!file->has_draft &&
 	    linkat(AT_FDCWD, link, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) < 0)
 		return failure_of(file);
 	file->has_draft = true;
+	return NULL;
+}
+
+static struct error *put_in_place(struct new_file *file)
+{
+	TRY(new_file_name_draft(file));
 
 	/* Some file systems admit only now that they are full. */
 	int closed = close(file->fd);

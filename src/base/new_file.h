@@ -18,5 +18,7 @@ struct new_file {
 
 /* `path` may be "-" for standard output, and must outlive the file. */
 MUST_CHECK struct error *new_file_create(struct new_file *file, const char *path, mode_t mode);
+/* For a writer that must open the file itself, as `draft`. The target must be a regular file. */
+MUST_CHECK struct error *new_file_name_draft(struct new_file *file);
 /* Puts the file in its place unless there is an `error`, which it passes on. Closes it. */
 MUST_CHECK struct error *new_file_finish(struct new_file *file, struct error *error);

@@ -96,6 +96,10 @@ void binary_load_early(struct binary *binary);
  */
 const struct function *binary_function_at(struct binary *binary, u64 offset, u64 *displacement);
 
+/* As recorded, or else of the file that is used. */
+struct build_id binary_build_id(struct binary *binary);
+bool binary_is_generated(const struct binary *binary);
+
 static inline bool function_is_named(const struct function *function)
 {
 	return function->name != function->binary->unnamed.name;

@@ -51,6 +51,16 @@ static void examine_dump(const struct jit_code *code, struct findings *findings)
 	}
 }
 
+struct build_id binary_build_id(struct binary *binary)
+{
+	return binary->state ? binaries_begin_search(binary).build_id : (struct build_id){0};
+}
+
+bool binary_is_generated(const struct binary *binary)
+{
+	return binary->state && binary->state->identity.kind == BINARY_JIT;
+}
+
 struct findings binary_findings(struct binary *binary)
 {
 	const struct binary_state *state = binary->state;
@@ -60,8 +70,8 @@ struct findings binary_findings(struct binary *binary)
 
 	findings.recording = state->binaries->recording;
 	findings.is_kernel = binary->mode == MODE_KERNEL;
-	findings.is_generated = state->identity.kind == BINARY_JIT;
-	findings.build_id = binaries_begin_search(binary).build_id;
+	findings.is_generated = binary_is_generated(binary);
+	findings.build_id = binary_build_id(binary);
 	findings.has_symbols = state->source.symbols && state->refusal.verdict != STRIPPED;
 	findings.refusal = state->refusal;
 	findings.places = state->places.items;

@@ -1,11 +1,13 @@
 #include "cli/command.h"
 
 const struct command *const commands[] = {
-	&record_command,      &report_command,	     &script_command,  &view_command,
-	&annotate_command,    &diff_command,	     &info_command,    &ls_command,
-	&evlist_command,      &buildid_list_command, &list_command,    &stat_command,
-	&stat_report_command, &pack_command,	     &unpack_command,  &doctor_command,
-	&convert_command,     &help_command,	     &version_command, NULL,
+	&record_command, &report_command,	&script_command,
+	&view_command,	 &annotate_command,	&diff_command,
+	&export_command, &info_command,		&ls_command,
+	&evlist_command, &buildid_list_command, &list_command,
+	&stat_command,	 &stat_report_command,	&pack_command,
+	&unpack_command, &doctor_command,	&convert_command,
+	&help_command,	 &version_command,	NULL,
 };
 
 const struct command *const featured_commands[] = {&record_command, &report_command,

@@ -28,7 +28,7 @@ extern const struct command annotate_command;
 extern const struct command record_command, report_command, script_command, info_command,
 	evlist_command, buildid_list_command, list_command, stat_command, stat_report_command,
 	pack_command, unpack_command, doctor_command, convert_command, ls_command, help_command,
-	version_command, view_command;
+	version_command, view_command, export_command;
 
 extern const struct command diff_command;
 

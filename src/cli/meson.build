@@ -5,6 +5,7 @@ cli_sources = files(
   'commands/diff.c',
   'commands/doctor.c',
   'commands/evlist.c',
+  'commands/export.c',
   'commands/help.c',
   'commands/info.c',
   'commands/list.c',

@@ -98,4 +98,5 @@ void call_tree_free(struct call_tree *tree)
 	table_free(&tree->by_pointer);
 	table_free(&tree->by_content);
 	table_free(&tree->by_call);
+	tree->last = NULL;
 }

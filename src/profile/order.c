@@ -48,7 +48,12 @@ static int by_content(const void *left, const void *right)
 		order = COMPARE(a->depth, b->depth);
 	if (!order)
 		order = COMPARE(a->weight.period, b->weight.period);
-	return order ? order : COMPARE(a->weight.samples, b->weight.samples);
+	if (!order)
+		order = COMPARE(a->weight.samples, b->weight.samples);
+	/* A file may have been rebuilt while it was recorded. */
+	for (u32 i = 0; !order && i < a->depth; i++)
+		order = COMPARE(a->stack[i]->binary->index, b->stack[i]->binary->index);
+	return order;
 }
 
 void profile_put_in_order(struct profile *profile)

@@ -78,12 +78,13 @@ static const struct function *function_at_line(struct counter *counter,
 /* The sampled function gets the line of the sampled instruction, even if that was inlined into it.
  */
 static bool add_lines(struct counter *counter, struct tally *key, const struct visit *visit,
-		      size_t first_frame)
+		      size_t first_frame, bool lines_of_calls)
 {
 	for (size_t i = 0; i < first_frame + visit->stack.frames.count; i++) {
 		const struct source_frame *source =
-			i == key->inlined ? visit->place.source
-					  : visit->stack.frames.items[i - first_frame].source;
+			i == key->inlined && !(i && lines_of_calls)
+				? visit->place.source
+				: visit->stack.frames.items[i - first_frame].source;
 
 		key->stack[i] = function_at_line(counter, key->stack[i], source);
 		if (!key->stack[i])
@@ -113,7 +114,8 @@ static bool describe_stack(struct counter *counter, const struct counting *count
 	key->depth += (u32)count;
 	if (stack_is_truncated(&visit->stack))
 		key->stack[key->depth++] = &counting->session->truncated;
-	return !counting->options.by_line || add_lines(counter, key, visit, first_frame);
+	return !counting->options.by_line ||
+	       add_lines(counter, key, visit, first_frame, counting->options.lines_of_calls);
 }
 
 /* A sample that the filters exclude has no stack, and counts only towards its event's total. */
@@ -149,17 +151,28 @@ static bool count_by_offset(struct counter *counter, const struct counting *coun
 				   visit->record.sample.period);
 }
 
+static const struct bytes *keep_payload(struct arena *arena, struct bytes payload)
+{
+	if (payload.size && !(payload.data = arena_copy(arena, payload.data, payload.size)))
+		return NULL;
+	return arena_copy(arena, &payload, sizeof(payload));
+}
+
 static bool count_with_time(struct counter *counter, const struct counting *counting,
 			    const struct visit *visit, struct text *samples)
 {
 	const struct record *record = &visit->record;
-	const struct timed_sample sample = {
+	struct timed_sample sample = {
 		record->time, record->sample.period,
 		tally_sample(counter, counting, visit, (struct weight){1, record->sample.period}),
 		record->cpu, (u32)MIN(visit->place.displacement, UINT32_MAX)};
 
-	if (visit->state != VISIT_EXCLUDED)
-		text_add(samples, &sample, sizeof(sample));
+	if (visit->state == VISIT_EXCLUDED)
+		return sample.tally;
+	if (counting->options.payloads && record->event->format &&
+	    !(sample.payload = keep_payload(&counter->tallies.arena, visit_payload(visit))))
+		return false;
+	text_add(samples, &sample, sizeof(sample));
 	return sample.tally;
 }
 

@@ -19,8 +19,11 @@ struct profile_options {
 	const char *fields[MAX_FIELDS]; /* of tracepoints: see event_field() */
 	size_t field_count;
 	unsigned max_stack; /* 0: no limit */
-	bool ordered; /* by event, thread and stack from its root, whatever the number of jobs */
-	bool timed;   /* ordered, and with each single sample */
+	bool ordered;  /* by event, thread and stack from its root, whatever the number of jobs */
+	bool timed;    /* ordered, and with each single sample */
+	bool payloads; /* of the timed samples of tracepoints */
+	/* The sampled function has the line that calls what is inlined there. */
+	bool lines_of_calls;
 };
 
 struct weight {
@@ -61,9 +64,15 @@ struct timed_sample {
 	u64 time; /* 0 if not recorded */
 	u64 period;
 	const struct tally *tally;
-	s32 cpu;	  /* -1 if not recorded */
-	u32 displacement; /* in the sampled function, if that is named */
+	s32 cpu;		     /* -1 if not recorded */
+	u32 displacement;	     /* in the sampled function, if that is named */
+	const struct bytes *payload; /* NULL unless asked for */
 };
+
+static inline struct bytes timed_payload(const struct timed_sample *sample)
+{
+	return sample->payload ? *sample->payload : (struct bytes){0};
+}
 
 /* Samples that passed the filters, at one address. Several counts may be for the same one. */
 struct address_count {

@@ -145,11 +145,11 @@ void trace_format_json(const struct trace_format *format, struct bytes payload, 
 	}
 }
 
-const char *trace_format_field_name(const struct trace_format *format, size_t index)
+const struct trace_field *trace_format_field_at(const struct trace_format *format, size_t index)
 {
 	const struct trace_fields *fields = format_fields(format);
 
-	return fields && index < fields->count ? fields->items[index].name : NULL;
+	return fields && index < fields->count ? &fields->items[index] : NULL;
 }
 
 const struct trace_field *trace_format_field(const struct trace_format *format, const char *name)

@@ -55,7 +55,7 @@ struct trace_value {
 /* NULL if the format has no such field. The common_ fields count too. */
 const struct trace_field *trace_format_field(const struct trace_format *format, const char *name);
 /* In the order of the format; NULL past the last. */
-const char *trace_format_field_name(const struct trace_format *format, size_t index);
+const struct trace_field *trace_format_field_at(const struct trace_format *format, size_t index);
 struct trace_value trace_field_value(const struct trace_field *field, struct bytes payload);
 /* Whether its name says that it holds an address in the kernel's code. */
 bool trace_field_points_to_code(const struct trace_field *field);

@@ -1,6 +1,7 @@
 subdir('annotate')
 subdir('describe')
 subdir('diff')
+subdir('export')
 subdir('ls')
 subdir('page')
 subdir('report')

@@ -1,0 +1,202 @@
+#include "view/export/events.h"
+
+#include <linux/perf_event.h>
+
+#include "profile/tallies.h"
+
+static bool is_of_one_core_kind(const char *name)
+{
+	static const char *const pmus[] = {"cpu_core/", "cpu_atom/", "cpu_lowpower/", "armv7_",
+					   "armv8_",	"armv9_",    "apple_"};
+
+	for (size_t i = 0; i < COUNT_OF(pmus); i++)
+		if (bytes_start_with(bytes_of(name), pmus[i]))
+			return true;
+	return false;
+}
+
+/* A raw code means something else on each kind of core. */
+static bool is_raw_code(const char *terms)
+{
+	size_t length = strcspn(terms, "=,:/");
+
+	return terms[length] == '=' ||
+	       (*terms == 'r' && 1 + strspn(terms + 1, "0123456789abcdefx") == length);
+}
+
+/* "cpu_atom/cycles/P" and "cpu_core/cycles:P/" are both "cycles:P". */
+static const char *name_on_any_core(struct arena *arena, const char *name)
+{
+	const char *first = strchr(name, '/'), *last = strrchr(name, '/');
+
+	if (first == last || !is_of_one_core_kind(name) || is_raw_code(first + 1))
+		return name;
+	return arena_printf(arena, "%.*s%s%s", (int)(last - first - 1), first + 1,
+			    last[1] && last[1] != ':' ? ":" : "", last + 1);
+}
+
+static bool has_name(const void *event, const void *name)
+{
+	return strcmp(((const struct export_event *)event)->name, name) == 0;
+}
+
+static bool add_event(struct export_events *events, const struct event *recorded, const char *name)
+{
+	u64 hash = hash_bytes(name, strlen(name));
+	struct export_event *event = table_find(&events->by_name, hash, has_name, name);
+
+	if (!event) {
+		const struct export_event made = {name, events->all.count,
+						  recorded->attr.type == EVENT_SOFTWARE &&
+							  recorded->attr.config <=
+								  PERF_COUNT_SW_TASK_CLOCK};
+
+		event = arena_copy(&events->arena, &made, sizeof(made));
+		if (!event || !VECTOR_PUSH(&events->all, event) ||
+		    !table_add(&events->by_name, hash, event))
+			return false;
+	}
+	return table_set(&events->by_event, (uintptr_t)recorded, event);
+}
+
+struct repeats {
+	const struct event_total *first;
+	unsigned count;
+};
+
+static bool is_repeated_by(const void *item, const void *key)
+{
+	const struct event_total *a = ((const struct repeats *)item)->first, *b = key;
+
+	return a->source == b->source && strcmp(a->event->name, b->event->name) == 0;
+}
+
+/* An event that one recording has twice would count double. The second is "NAME#2". */
+static const char *distinct_name(struct arena *arena, struct table *seen,
+				 const struct event_total *total, const char *wanted)
+{
+	const char *name = total->event->name;
+	u64 hash = hash_pointer(hash_bytes(name, strlen(name)), total->source);
+	struct repeats *repeats = table_find(seen, hash, is_repeated_by, total);
+
+	if (!wanted || strcmp(wanted, name) != 0)
+		name = name_on_any_core(arena, name);
+	if (!name || !total->all.samples)
+		return name;
+	if (repeats)
+		return arena_printf(arena, "%s#%u", name, ++repeats->count);
+	repeats = arena_copy(arena, &(struct repeats){total, 1}, sizeof(*repeats));
+	return repeats && table_add(seen, hash, repeats) ? name : NULL;
+}
+
+static bool gather(struct export_events *events, const struct profile *profile, const char *wanted)
+{
+	struct table seen = {0};
+	bool enough = true;
+
+	VECTOR_EACH(&profile->events, total) {
+		const char *name = distinct_name(&events->arena, &seen, total, wanted);
+
+		enough = enough && name && add_event(events, total->event, name);
+	}
+	table_free(&seen);
+	for (size_t i = 0; enough && i < profile->tallies.count; i++) {
+		const struct tally *tally = profile->tallies.items[i];
+
+		add_weight(&events_find(events, tally->event)->weight, tally->weight);
+	}
+	return enough;
+}
+
+/* As "cycles" is for "cycles:P", and "sched_switch" for "sched:sched_switch". */
+static bool is_short_for(const char *wanted, const char *name)
+{
+	const char *colon = strchr(name, ':');
+
+	return (colon && strcmp(colon + 1, wanted) == 0) ||
+	       (bytes_start_with(bytes_of(name), wanted) && strchr(":/", name[strlen(wanted)]));
+}
+
+static const struct export_event *find_wanted(const struct export_events *events,
+					      const char *wanted)
+{
+	const struct export_event *found = NULL;
+	size_t count = 0;
+
+	VECTOR_EACH(&events->all, event) {
+		if (has_name(*event, wanted))
+			return *event;
+		if (is_short_for(wanted, (*event)->name)) {
+			found = *event;
+			count++;
+		}
+	}
+	return count == 1 ? found : NULL;
+}
+
+static const struct export_event *first_sampled(const struct export_events *events)
+{
+	static const struct export_event none = {"none"};
+
+	VECTOR_EACH(&events->all, event)
+		if ((*event)->weight.samples)
+			return *event;
+	return events->all.count ? events->all.items[0] : &none;
+}
+
+static void list_others(const struct export_events *events, bool only_sampled, struct text *list)
+{
+	VECTOR_EACH(&events->all, event)
+		if (*event != events->chosen && (!only_sampled || (*event)->weight.samples))
+			text_printf(list, "%s%s", list->length ? ", " : "", (*event)->name);
+}
+
+static void drop_others(const struct export_events *events, struct profile *profile)
+{
+	size_t samples = 0, tallies = 0;
+
+	VECTOR_EACH(&profile->samples, sample)
+		if (events_find(events, sample->tally->event) == events->chosen)
+			profile->samples.items[samples++] = *sample;
+	VECTOR_EACH(&profile->tallies, tally) {
+		if (events_find(events, (*tally)->event) == events->chosen) {
+			(*tally)->index = (u32)tallies;
+			profile->tallies.items[tallies++] = *tally;
+		}
+	}
+	profile->samples.count = samples;
+	profile->tallies.count = tallies;
+}
+
+struct error *events_choose(struct export_events *events, struct profile *profile,
+			    const char *wanted, bool many, struct notes *notes)
+{
+	struct error *error = NULL;
+	struct text others = {0};
+
+	TRY_ALLOC(gather(events, profile, wanted));
+	if (wanted || !many) {
+		events->chosen = wanted ? find_wanted(events, wanted) : first_sampled(events);
+		list_others(events, events->chosen, &others);
+	}
+	if (wanted && !events->chosen) {
+		error = error_new(ERROR_USAGE, "--event needs one of %s; not '%s'",
+				  text_string(&others), wanted);
+	} else if (events->chosen && others.length) {
+		notes_add(notes, "exported %s, and not %s%s", events->chosen->name,
+			  text_string(&others), wanted ? "" : "; choose with --event");
+		drop_others(events, profile);
+	}
+	if (!error && !profile->tallies.count)
+		notes_add(notes, "there are no samples to export");
+	text_free(&others);
+	return error;
+}
+
+void events_free(struct export_events *events)
+{
+	VECTOR_FREE(&events->all);
+	table_free(&events->by_event);
+	table_free(&events->by_name);
+	arena_free(&events->arena);
+}

@@ -1,0 +1,15 @@
+sources += files(
+  'events.c',
+  'export.c',
+  'firefox.c',
+  'folded.c',
+  'functions.c',
+  'ftrace.c',
+  'numbering.c',
+  'perfetto.c',
+  'pprof.c',
+  'sqlite.c',
+  'stacks.c',
+  'svg.c',
+  'threads.c',
+)
