@@ -1,7 +1,6 @@
 #include "view/export/events.h"
 
-#include <linux/perf_event.h>
-
+#include "event/generic.h"
 #include "profile/tallies.h"
 
 static bool is_of_one_core_kind(const char *name)
@@ -47,9 +46,7 @@ static bool add_event(struct export_events *events, const struct event *recorded
 
 	if (!event) {
 		const struct export_event made = {name, events->all.count,
-						  recorded->attr.type == EVENT_SOFTWARE &&
-							  recorded->attr.config <=
-								  PERF_COUNT_SW_TASK_CLOCK};
+						  generic_is_clock(&recorded->attr)};
 
 		event = arena_copy(&events->arena, &made, sizeof(made));
 		if (!event || !VECTOR_PUSH(&events->all, event) ||

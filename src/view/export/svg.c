@@ -6,6 +6,9 @@
 
 enum { WIDTH = 1200, MARGIN = 16, HEADING = 72, ROW = 18, GRAPH_WIDTH = WIDTH - 2 * MARGIN };
 
+/* A deeper graph hangs from the top, or its first screen would show nothing but a few spikes. */
+enum { MOST_RISING_LEVELS = 45 };
+
 #define NARROWEST_FRAME 0.1 /* in pixels */
 
 static const char style[] = "<style>\n"
@@ -129,6 +132,8 @@ static void put_flame(struct text *text, const struct graph *graph, const struct
 {
 	struct label label = {bytes_of("all")};
 	double width = (double)flame->weight.period * graph->scale;
+	u32 deepest = VECTOR_LAST(&graph->flames).level;
+	u32 row = deepest > MOST_RISING_LEVELS ? flame->level : deepest - flame->level;
 
 	if (flame->level) {
 		const u32 *labels = graph->stacks.items[flame->first].labels;
@@ -136,8 +141,7 @@ static void put_flame(struct text *text, const struct graph *graph, const struct
 		label = graph->stacks.labels.items[labels[flame->level - 1]];
 	}
 	text_printf(text, "<svg x=\"%.4f\" y=\"%u\" width=\"%.4f\" height=\"%d\"%s><title>",
-		    (double)flame->start * graph->scale,
-		    (VECTOR_LAST(&graph->flames).level - flame->level) * ROW, width, ROW - 1,
+		    (double)flame->start * graph->scale, row * ROW, width, ROW - 1,
 		    width < 24 ? " class=\"narrow\"" : "");
 	put_xml(text, label.text);
 	text_printf(text, "\n%.2f%%, ", 100 * width / GRAPH_WIDTH);

@@ -1,0 +1,2 @@
+tests += ['stacks', 'readers']
+helpers += files('../report/scene.c')
