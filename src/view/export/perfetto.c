@@ -64,7 +64,7 @@ struct perfetto {
 	struct numbering hosts;
 	struct stack_reference *stacks; /* for each tally */
 	bool *open_ended;		/* for each sample: see ftrace_put() */
-	struct table counts, next_leavers;
+	struct table counts, last_switches;
 	struct text label, frames;
 };
 
@@ -279,37 +279,50 @@ static struct error *put_sequence(struct perfetto *perfetto, size_t *next)
 	return output_drain(&perfetto->job->output);
 }
 
-/* A number, at first `initial`, for each `owner` and CPU. NULL when memory runs out. */
-static u64 *per_cpu(struct perfetto *perfetto, struct table *table, u32 owner, s32 cpu, u64 initial)
+/* A zeroed record for each `owner` and CPU. NULL when memory runs out. */
+static void *per_cpu(struct perfetto *perfetto, struct table *table, u32 owner, s32 cpu,
+		     size_t size)
 {
-	u64 key = (u64)owner << 32 | (u32)cpu, *value = table_get(table, key);
+	u64 key = (u64)owner << 32 | (u32)cpu;
+	void *value = table_get(table, key);
 
 	if (value)
 		return value;
-	value = arena_copy(&perfetto->arena, &initial, sizeof(initial));
+	value = arena_array(&perfetto->arena, 1, size);
 	return value && table_set(table, key, value) ? value : NULL;
 }
 
+struct last_switch {
+	bool *open_ended;
+	u64 to;
+};
+
 /*
  * Perfetto ends a slice at its CPU's next switch. If switches are missing, as after a filter or in
- * the recording of one process, a thread would seem to run all through the gap.
+ * the recording of one process, a thread would seem to run all through the gap. A CPU's last slice
+ * runs to the end of the trace, unless a gap came just before it.
  */
 static struct error *find_open_ends(struct perfetto *perfetto, const struct profile *profile)
 {
-	for (size_t i = profile->samples.count; i > 0; i--) {
-		const struct timed_sample *sample = &profile->samples.items[i - 1];
+	for (size_t i = 0; i < profile->samples.count; i++) {
+		const struct timed_sample *sample = &profile->samples.items[i];
 		const struct sequence *sequence = perfetto->stacks[sample->tally->index].sequence;
 		u64 from, to;
 
 		if (!ftrace_is_switch(&sequence->plan, sample, &from, &to))
 			continue;
 
-		u64 *leaver = per_cpu(perfetto, &perfetto->next_leavers, sequence->machine,
-				      sample->cpu, to);
+		struct last_switch *last = per_cpu(perfetto, &perfetto->last_switches,
+						   sequence->machine, sample->cpu, sizeof(*last));
 
-		TRY_ALLOC(leaver);
-		perfetto->open_ended[i - 1] = to && *leaver != to;
-		*leaver = from;
+		TRY_ALLOC(last);
+
+		bool follows_gap = last->to != from;
+
+		if (last->to)
+			*last->open_ended = follows_gap;
+		*last = (struct last_switch){&perfetto->open_ended[i], to};
+		*last->open_ended = to && from && follows_gap;
 	}
 	return NULL;
 }
@@ -321,7 +334,7 @@ static struct error *put_sample(struct perfetto *perfetto, const struct timed_sa
 	const struct tally *tally = sample->tally;
 	struct text *out = perfetto->out;
 	s32 cpu = MAX(sample->cpu, 0);
-	u64 *count = per_cpu(perfetto, &perfetto->counts, stack.sequence->id, cpu, 0);
+	u64 *count = per_cpu(perfetto, &perfetto->counts, stack.sequence->id, cpu, sizeof(*count));
 	size_t packet = begin_packet(out, stack.sequence->machine, stack.sequence->id);
 
 	TRY_ALLOC(count);
@@ -395,7 +408,7 @@ static struct error *write_perfetto(struct export_job *job)
 	threads_free(&perfetto.threads);
 	numbering_free(&perfetto.hosts);
 	table_free(&perfetto.counts);
-	table_free(&perfetto.next_leavers);
+	table_free(&perfetto.last_switches);
 	text_free(&perfetto.label);
 	text_free(&perfetto.frames);
 	return error;
