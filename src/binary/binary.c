@@ -135,6 +135,20 @@ first_hit(struct binary *binary, const struct source *source, size_t index)
 	return function;
 }
 
+struct bytes binary_symbol_at(struct binary *binary, u64 offset)
+{
+	const struct source *source = &binary->state->source;
+	u64 address;
+
+	binary_load(binary);
+
+	const struct symbol *symbol = source->symbols && source_address_of(source, offset, &address)
+					      ? symbols_find(source->symbols, address)
+					      : NULL;
+
+	return symbol ? symbol_name(source->symbols, symbol) : bytes_of("");
+}
+
 static inline const struct function *look_up(struct binary *binary, const struct source *source,
 					     u64 offset, u64 *displacement)
 {

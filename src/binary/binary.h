@@ -95,6 +95,8 @@ void binary_load_early(struct binary *binary);
  * the kernel the result may belong to another binary: a module that the recording did not map.
  */
 const struct function *binary_function_at(struct binary *binary, u64 offset, u64 *displacement);
+/* Its symbol as the file has it, not demangled; empty if there is none. */
+struct bytes binary_symbol_at(struct binary *binary, u64 offset);
 
 /* As recorded, or else of the file that is used. */
 struct build_id binary_build_id(struct binary *binary);

@@ -20,31 +20,45 @@ static char *without_parameters(char *name)
 	return name;
 }
 
-static char *demangle(const char *symbol)
+static char *demangle(const char *symbol, bool with_parameters)
 {
 	if (symbol[0] != '_')
 		return NULL;
-	if (symbol[1] == 'D')
-		return without_parameters(dlang_demangle(symbol, DMGL_NO_OPTS));
+	if (symbol[1] == 'D') {
+		char *name = dlang_demangle(symbol, DMGL_NO_OPTS);
+
+		return with_parameters ? name : without_parameters(name);
+	}
 
 	/* Rust's older scheme is a subset of C++'s, so it has the first turn. */
 	char *name = rust_demangle(symbol, DMGL_NO_OPTS);
 
-	return name ? name : cplus_demangle_v3(symbol, DMGL_NO_OPTS);
+	return name ? name
+		    : cplus_demangle_v3(symbol, with_parameters ? DMGL_PARAMS : DMGL_NO_OPTS);
 }
 
-void text_demangled(struct text *text, struct bytes symbol)
+static void append(struct text *text, struct bytes symbol, bool with_parameters)
 {
 	size_t start = text->length;
 
 	text_add(text, symbol.data, symbol.size);
 
 	const char *whole = text_string(text);
-	char *name = text->failed ? NULL : demangle(whole + start);
+	char *name = text->failed ? NULL : demangle(whole + start, with_parameters);
 
 	if (name) {
 		text->length = start;
 		text_put(text, name);
 	}
 	free(name);
+}
+
+void text_demangled(struct text *text, struct bytes symbol)
+{
+	append(text, symbol, false);
+}
+
+void text_signature(struct text *text, struct bytes symbol)
+{
+	append(text, symbol, true);
 }

@@ -294,3 +294,16 @@ void listing_free(struct listing *listing)
 	VECTOR_FREE(listing);
 	arena_free(&listing->arena);
 }
+
+size_t listing_index_of(const struct listing *listing, u64 address)
+{
+	if (!listing->count)
+		return 0;
+
+	const struct listed_instruction *found = listing->items;
+
+	for (size_t count = listing->count; count > 1; count -= count / 2)
+		found += found[count / 2].address <= address ? count / 2 : 0;
+	return address - found->address < found->size ? (size_t)(found - listing->items)
+						      : listing->count;
+}

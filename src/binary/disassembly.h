@@ -53,3 +53,5 @@ void disassembler_destroy(struct disassembler *disassembler);
 MUST_CHECK struct error *disassemble(struct disassembler *disassembler, struct code_range range,
 				     struct listing *listing);
 void listing_free(struct listing *listing);
+/* Of the instruction that covers `address`; the listing's count if none does. */
+size_t listing_index_of(const struct listing *listing, u64 address);

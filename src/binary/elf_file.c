@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "binary/module_layout.h"
+
 struct elf_section elf_section_at(const struct elf_file *file, size_t index)
 {
 	struct elf_section section = {elf_getscn(file->elf, index)};
@@ -43,14 +45,6 @@ struct elf_section elf_section_of_type(const struct elf_file *file, u32 type)
 	return (struct elf_section){0};
 }
 
-size_t elf_module_code_section(const struct elf_file *file)
-{
-	for (struct elf_section section = {0}; elf_next_section(file, &section);)
-		if (section.header.sh_flags & SHF_EXECINSTR)
-			return elf_ndxscn(section.handle);
-	return SHN_UNDEF;
-}
-
 bool elf_read_relocation(const struct elf_section *section, int index, GElf_Rela *result)
 {
 	Elf_Data *entries = elf_getdata(section->handle, NULL);
@@ -80,16 +74,24 @@ struct cursor elf_section_content(const struct elf_file *file, const struct elf_
 			  header->sh_type == SHT_NOBITS ? 0 : header->sh_size);
 }
 
+const struct segment *elf_segment_at(const struct elf_file *file, u64 address)
+{
+	VECTOR_EACH(&file->segments, segment)
+		if (address - segment->address < segment->file_size)
+			return segment;
+	return NULL;
+}
+
 struct cursor elf_content_at_address(const struct elf_file *file, u64 address)
 {
-	VECTOR_EACH(&file->segments, segment) {
-		u64 inside = address - segment->address;
+	const struct segment *segment = elf_segment_at(file, address);
 
-		if (inside < segment->file_size)
-			return content_at(file, segment->offset + inside,
-					  segment->file_size - inside);
-	}
-	return content_at(file, 0, 0);
+	if (!segment)
+		return content_at(file, 0, 0);
+
+	u64 inside = address - segment->address;
+
+	return content_at(file, segment->offset + inside, segment->file_size - inside);
 }
 
 /* Modules have only sections, and some stripped programs only segments. */
@@ -152,7 +154,7 @@ static struct elf_file *adopt(Elf *elf)
 		file->word_size = file->header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
 		file->arch = arch_by_elf(file->header.e_machine, file->word_size);
 		read_note_sections(file);
-		if (read_segments(file))
+		if (file->header.e_type == ET_REL ? module_lay_out(file) : read_segments(file))
 			return file;
 		problem = ENOMEM;
 	}

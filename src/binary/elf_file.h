@@ -11,6 +11,7 @@ struct segment {
 	u64 offset, file_size;
 	u64 address, memory_size;
 	bool executable;
+	u32 section; /* in a module, whose code sections stand for segments */
 };
 
 /* `elf` may be used by one thread at a time. The rest never changes. */
@@ -44,13 +45,13 @@ struct elf_section elf_section_named(const struct elf_file *file, const char *na
 /* NULL if it has none. */
 const char *elf_section_name(const struct elf_file *file, const struct elf_section *section);
 struct elf_section elf_section_of_type(const struct elf_file *file, u32 type);
-/* The kernel lays out a module's code sections in order, so only the first has a sure place. */
-size_t elf_module_code_section(const struct elf_file *file);
 /* From a section of either kind; false past its end. */
 bool elf_read_relocation(const struct elf_section *section, int index, GElf_Rela *result);
 /* The section's bytes as they are in the file; none if it has none. */
 struct cursor elf_section_content(const struct elf_file *file, const struct elf_section *section);
 
+/* The one that loads `address` from the file, or NULL. */
+const struct segment *elf_segment_at(const struct elf_file *file, u64 address);
 /* The loaded bytes from `address` to the end of their segment; none if there are none. */
 struct cursor elf_content_at_address(const struct elf_file *file, u64 address);
 

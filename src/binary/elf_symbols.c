@@ -1,6 +1,7 @@
 #include "binary/elf_symbols.h"
 
 #include "base/table.h"
+#include "binary/module_layout.h"
 
 /* A .symtab or a .dynsym. */
 struct symbol_section {
@@ -54,10 +55,37 @@ u64 elf_symbol_value(const struct elf_file *file, const char *name)
 	return 0;
 }
 
+const char *elf_dynamic_symbol_name(const struct elf_file *file, u64 index)
+{
+	struct symbol_section section = open_symbol_section(file, SHT_DYNSYM);
+	GElf_Sym entry;
+	const char *name = read_entry(&section, index, &entry);
+
+	return name && *name ? name : NULL;
+}
+
 static bool is_function(const GElf_Sym *entry)
 {
 	return GELF_ST_TYPE(entry->st_info) == STT_FUNC ||
 	       GELF_ST_TYPE(entry->st_info) == STT_GNU_IFUNC;
+}
+
+u64 elf_unplaced_symbol(const struct elf_file *file, struct bytes name)
+{
+	struct symbol_section section = open_symbol_section(file, SHT_SYMTAB);
+	u64 result = 0, address;
+	const char *found;
+	GElf_Sym entry;
+
+	for (size_t i = 0; (found = read_entry(&section, i, &entry)); i++) {
+		if (!bytes_equal(bytes_of(found), name) ||
+		    !elf_symbol_address(file, &entry, &address) || address < UNPLACED_CODE_ADDRESS)
+			continue;
+		if (result)
+			return 0;
+		result = address & ~(u64)(file->arch && file->arch->has_mode_bit);
+	}
+	return result;
 }
 
 static bool names_something(const GElf_Sym *entry, const char *name)
@@ -103,7 +131,10 @@ static u64 reach_of_label(const struct reading *reading, const struct symbol_sec
 	if (is_function(entry) && !(section.sh_flags & SHF_EXECINSTR))
 		section = reading->text.header; /* the symbol itself is a descriptor's */
 
-	u64 inside = address - section.sh_addr;
+	const struct segment *of_module = from->file->header.e_type == ET_REL
+						  ? module_code_in(from->file, entry->st_shndx)
+						  : NULL;
+	u64 inside = address - (of_module ? of_module->address : section.sh_addr);
 
 	if (!(section.sh_flags & SHF_EXECINSTR) || inside >= section.sh_size)
 		return is_function(entry);
@@ -157,14 +188,12 @@ static bool add_entry(struct reading *reading, const struct symbol_section *from
 static bool add_symbol_section(struct reading *reading, const struct elf_file *file, u32 type)
 {
 	struct symbol_section section = open_symbol_section(file, type);
-	bool is_module = file->header.e_type == ET_REL;
-	size_t module_code = is_module ? elf_module_code_section(file) : SHN_UNDEF;
 	const char *name;
 	GElf_Sym entry;
 
 	for (size_t i = 0; (name = read_entry(&section, i, &entry)); i++)
 		if (names_something(&entry, name) &&
-		    (!is_module || entry.st_shndx == module_code) &&
+		    elf_symbol_address(file, &entry, &entry.st_value) &&
 		    !add_entry(reading, &section, &entry, name))
 			return false;
 	return true;
@@ -327,8 +356,6 @@ static enum byte_kind kind_marked_by(const GElf_Sym *entry, const char *name, u6
 void elf_map_code(const struct elf_file *file, struct code_map *map)
 {
 	struct symbol_section section = open_symbol_section(file, SHT_SYMTAB);
-	bool is_module = file->header.e_type == ET_REL;
-	size_t module_code = is_module ? elf_module_code_section(file) : SHN_UNDEF;
 	u8 current = map->kinds[0];
 	u64 nearest = 0;
 	const char *name;
@@ -338,11 +365,13 @@ void elf_map_code(const struct elf_file *file, struct code_map *map)
 		section = open_symbol_section(file, SHT_DYNSYM);
 	memset(map->kinds, BYTE_UNMARKED, map->size);
 	for (size_t i = 0; (name = read_entry(&section, i, &entry)); i++) {
+		if (!elf_symbol_address(file, &entry, &entry.st_value))
+			continue;
+
 		enum byte_kind kind = kind_marked_by(&entry, name, map->start);
 		u64 address = entry.st_value & ~(u64)is_function(&entry);
 
 		if (kind == BYTE_UNMARKED || entry.st_shndx == SHN_UNDEF ||
-		    (is_module && entry.st_shndx != module_code) ||
 		    !(elf_section_at(file, entry.st_shndx).header.sh_flags & SHF_EXECINSTR))
 			continue;
 		map->is_complete |= !is_function(&entry);

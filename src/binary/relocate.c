@@ -1,5 +1,7 @@
 #include "binary/relocate.h"
 
+#include "binary/module_layout.h"
+
 enum { DROPPED_ADDRESS = 1 }; /* 0 would end a list of ranges */
 
 /* Debug data needs few kinds. On RISC-V, even a distance is left open, as a sum of two. */
@@ -61,7 +63,6 @@ bool elf_relocate(const struct elf_file *file, const struct elf_section *relocat
 {
 	Elf_Data *symbols =
 		elf_getdata(elf_section_at(file, relocations->header.sh_link).handle, NULL);
-	size_t code = elf_module_code_section(file);
 	bool has_addends = relocations->header.sh_type == SHT_RELA;
 	GElf_Rela relocation;
 	GElf_Sym symbol;
@@ -78,9 +79,10 @@ bool elf_relocate(const struct elf_file *file, const struct elf_section *relocat
 		u8 *place = content + relocation.r_offset;
 		u64 stored = load_sized(place, kind->width, file->big_endian);
 		u64 value = symbol.st_value + (has_addends ? (u64)relocation.r_addend : stored);
+		const struct segment *code = module_code_in(file, symbol.st_shndx);
 
-		if (symbol.st_shndx == code)
-			value += RELOCATED_CODE_ADDRESS;
+		if (code)
+			value += RELOCATED_CODE_ADDRESS + code->address;
 		else if (elf_section_at(file, symbol.st_shndx).header.sh_flags & SHF_ALLOC)
 			value = DROPPED_ADDRESS;
 		if (kind->sign)

@@ -3,8 +3,7 @@
 
 #include "binary/elf_file.h"
 
-/* Where the module's first code section is put. All other addresses become those of dropped code.
- */
+/* Where the module's code is put. All other addresses become those of dropped code. */
 enum { RELOCATED_CODE_ADDRESS = 1 << 30 };
 
 /* The section with the relocations for `target`; none in a linked file. */

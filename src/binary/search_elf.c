@@ -136,14 +136,21 @@ bool search_by_build_id(struct search *search, const char *member)
 	return false;
 }
 
+/* A debug file keeps the headers of the code sections, but the content of none. */
 static bool has_code(struct image *image)
 {
+	bool has_header = false, has_content = false;
+
 	pthread_mutex_lock(&image->lock);
-
-	struct elf_section code = elf_section_at(image->file, elf_module_code_section(image->file));
-
+	for (struct elf_section section = {0};
+	     !has_content && elf_next_section(image->file, &section);) {
+		if (section.header.sh_flags & SHF_EXECINSTR) {
+			has_header = true;
+			has_content = section.header.sh_type != SHT_NOBITS;
+		}
+	}
 	pthread_mutex_unlock(&image->lock);
-	return code.header.sh_type != SHT_NOBITS;
+	return has_content || !has_header;
 }
 
 static bool try_shelved(struct search *search, const struct shelved *file, bool needs_code)

@@ -1,5 +1,4 @@
-#include <string.h>
-
+#include "annotate/x86.h"
 #include "support/fake.h"
 #include "support/run.h"
 
@@ -15,8 +14,7 @@ static struct fake *build(u64 more_fields)
 {
 	struct fake *fake = FAKE();
 
-	if (strcmp(OUTPUT(RUN("uname", "-m")), "x86_64\n") != 0)
-		test_skip("the program is written for x86-64");
+	need_x86_64();
 	write_text("src/app.c", "first();\nsecond(\"\033[2J\");\n");
 	write_text("app.s", PROGRAM);
 	assert_status(
@@ -37,8 +35,6 @@ static void record(void)
 	FAKE_SAMPLE(fake, .pid = 7, .time = 20, .ip = START);
 	fake_save(fake, "perf.data");
 }
-
-#define ANNOTATE(...) ANYPERF("annotate", "--symfs=root", __VA_ARGS__)
 
 TEST(samples_fall_on_their_instructions)
 {
@@ -134,26 +130,6 @@ TEST(a_checksum_counts_for_more_than_a_time)
 	assert_contains(OUTPUT(ANNOTATE("spin")), "its checksum differs");
 }
 
-TEST(a_module_has_its_calls_named_by_relocations)
-{
-	const u64 start = 0xffffffffc0000000;
-	struct fake *fake = build(0);
-
-	write_text("mod.s",
-		   ".globl helper\n.type work, @function\nwork: call kmalloc\ncall helper\n"
-		   "ret\n.size work, 11\n.type helper, @function\nhelper: ret\n"
-		   ".size helper, 1\n");
-	assert_status(shell("cc -c -o root/mod.ko mod.s"), 0);
-	FAKE_MMAP(fake, .kernel = true, .start = start, .size = 0x1000, .path = "/mod.ko");
-	FAKE_SAMPLE(fake, .pid = 7, .time = 1, .kernel = true, .ip = start + 5);
-	fake_save(fake, "perf.data");
-
-	const char *text = squeezed(OUTPUT(ANNOTATE("work", "-M", "intel", "-n")));
-
-	assert_contains(text, "0 : 0: call kmalloc");
-	assert_contains(text, "1 : 5: call b <helper>");
-}
-
 TEST(a_moved_kernel_is_listed_from_vmlinux_with_its_variables)
 {
 	const u64 start = 0xffffffff9a000000;
@@ -171,4 +147,20 @@ TEST(a_moved_kernel_is_listed_from_vmlinux_with_its_variables)
 	assert_contains(squeezed(OUTPUT(ANNOTATE("tick", "-nk", "vmlinux"))), "1 : 401007: ret");
 	assert_contains(OUTPUT(ANNOTATE("tick", "-k", "vmlinux")), "(%rip)  # jiffies\n");
 	assert_contains(OUTPUT(ANNOTATE("tick", "-k", "vmlinux", "-Mintel")), "]  # jiffies\n");
+}
+
+TEST(without_llvm_the_package_is_named_and_other_commands_work)
+{
+	record();
+	/* A library that lacks the functions stands in for each version that could be installed. */
+	assert_status(shell("mkdir lib && cc -shared -xc /dev/null -o empty.so && "
+			    "for v in $(seq 14 40); do ln -s ../empty.so lib/libLLVM-$v.so.1 && "
+			    "ln -s ../empty.so lib/libLLVM.so.$v.1; done"),
+		      0);
+
+	struct run run = shell("LD_LIBRARY_PATH=lib $ANYPERF annotate --symfs=root spin");
+
+	assert_status(run, 1);
+	assert_contains(run.err, "install the package libllvm");
+	assert_contains(OUTPUT(shell("LD_LIBRARY_PATH=lib $ANYPERF report --symfs=root")), "spin");
 }

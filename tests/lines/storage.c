@@ -142,7 +142,7 @@ TEST(packages_of_split_units)
 	}
 }
 
-TEST(only_the_first_code_section_of_a_module_counts)
+TEST(the_init_code_of_a_module_hides_no_other)
 {
 	build_module("gcc", "ld");
 	plain_frames = frames_everywhere(".", "/sample.ko");

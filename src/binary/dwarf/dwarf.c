@@ -30,8 +30,10 @@ static struct code_bounds find_code(const struct elf_file *file)
 	struct code_bounds code = {UINT64_MAX, 0};
 
 	if (file->header.e_type == ET_REL) {
-		u64 size = elf_section_at(file, elf_module_code_section(file)).header.sh_size;
+		u64 size = 0;
 
+		VECTOR_EACH(&file->segments, segment)
+			size = MAX(size, segment->address + segment->memory_size);
 		return (struct code_bounds){RELOCATED_CODE_ADDRESS, RELOCATED_CODE_ADDRESS + size};
 	}
 	for (struct elf_section section = {0}; elf_next_section(file, &section);) {

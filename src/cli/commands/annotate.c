@@ -78,6 +78,8 @@ static struct error *run(void *context, struct console *console)
 	if (arguments->colour)
 		TRY(console_set_colour(console, arguments->colour));
 	TRY(sort_out_operands(arguments));
+	if (options->symbol && !*options->symbol)
+		return error_new(ERROR_USAGE, "the function's name is empty");
 	return inputs_view_together(&arguments->common, console, view);
 }
 

@@ -1,161 +1,15 @@
 #include "view/annotate/annotate.h"
 
 #include "base/pool.h"
-#include "binary/findings.h"
+#include "view/annotate/choice.h"
 #include "view/annotate/printers.h"
-
-enum { HOTTEST_FUNCTIONS = 5, LISTED_CANDIDATES = 20 };
 
 struct annotate {
 	struct annotate_options options;
 	struct profile *profile;
 	struct annotator *annotator;
-	VECTOR(const struct sampled_function *) chosen;
+	struct choice chosen;
 };
-
-enum likeness { SAME_NAME, SAME_STEM, PART_OF_NAME };
-
-static bool is_like(const char *name, struct bytes wanted, enum likeness likeness)
-{
-	if (likeness == SAME_NAME)
-		return bytes_equal(bytes_of(name), wanted);
-	if (likeness == PART_OF_NAME)
-		return memmem(name, strlen(name), wanted.data, wanted.size);
-	/* Without ELFv1's dot, parameters, or the compiler's ".isra.0". */
-	name += *name == '.';
-	return strncmp(name, (const char *)wanted.data, wanted.size) == 0 &&
-	       strchr("(.", name[wanted.size]);
-}
-
-static struct error *choose_like(struct annotate *annotate, struct bytes wanted,
-				 enum likeness likeness)
-{
-	if (annotate->chosen.count)
-		return NULL;
-	VECTOR_EACH(&annotate->annotator->functions, sampled)
-		if (is_like((*sampled)->function->name->raw, wanted, likeness))
-			TRY_ALLOC(VECTOR_PUSH(&annotate->chosen, *sampled));
-	return NULL;
-}
-
-static struct error *choose_named(struct annotate *annotate, struct bytes wanted)
-{
-	TRY(choose_like(annotate, wanted, SAME_NAME));
-	return choose_like(annotate, wanted, SAME_STEM);
-}
-
-/* `stem` is what they are numbered under; NULL if they are merely similar. */
-static void list_candidates(const struct annotate *annotate, const char *stem, struct notes *notes)
-{
-	size_t count = annotate->chosen.count;
-
-	for (size_t i = 0; i < MIN(count, LISTED_CANDIDATES); i++) {
-		const struct sampled_function *sampled = annotate->chosen.items[i];
-		const struct function *function = sampled->function;
-
-		if (stem)
-			notes_add(notes, "%6.2f%%  %s#%zu is %s at offset %#" PRIx64 " of %s",
-				  sampled->share, stem, i + 1, function->name->raw, sampled->offset,
-				  function->binary->path->raw);
-		else
-			notes_add(notes, "%6.2f%%  %s in %s has a similar name", sampled->share,
-				  function->name->raw, function->binary->path->raw);
-	}
-	if (count > LISTED_CANDIDATES)
-		notes_add(notes, "and %zu more", count - LISTED_CANDIDATES);
-}
-
-/* The binary with the most samples among those whose file is not at hand, or NULL. */
-static struct binary *most_missed(const struct session *session)
-{
-	const struct binary_count *most = NULL;
-
-	VECTOR_EACH(&session->unnamed.by_binary, count) {
-		enum standing standing = count->samples ? binary_standing(count->binary) : VERIFIED;
-
-		if ((standing == MISSING || standing == MISMATCHED) &&
-		    (!most || count->samples > most->samples))
-			most = count;
-	}
-	return most ? most->binary : NULL;
-}
-
-static struct error *explain_none(const struct session *session, const char *symbol)
-{
-	struct binary *missed = most_missed(session);
-	struct text text = {0};
-
-	if (symbol)
-		text_printf(&text, "no sample is known to lie in '%s'", symbol);
-	else
-		text_put(&text, "no sample lies in a named function");
-	if (missed) {
-		text_printf(&text, ", but the recorded %s is missing: ", missed->path->raw);
-		binary_explain_unnamed(missed, &text);
-	}
-
-	struct error *error = error_new(ERROR_FAILED, "%s", text_string(&text));
-
-	text_free(&text);
-	return error;
-}
-
-/* "NAME#2" is the second hottest of that name. */
-static struct error *choose_numbered(struct annotate *annotate, const char *symbol)
-{
-	const char *mark = strrchr(symbol, '#');
-	char *end = NULL;
-	unsigned long number = mark ? strtoul(mark + 1, &end, 10) : 0;
-
-	if (annotate->chosen.count || !number || *end)
-		return NULL;
-	TRY(choose_named(annotate, (struct bytes){(const u8 *)symbol, (size_t)(mark - symbol)}));
-
-	bool exists = number <= annotate->chosen.count;
-
-	if (exists)
-		annotate->chosen.items[0] = annotate->chosen.items[number - 1];
-	annotate->chosen.count = exists;
-	return NULL;
-}
-
-static struct error *choose_symbol(struct annotate *annotate, const struct session *session,
-				   struct notes *notes)
-{
-	const char *symbol = annotate->options.symbol;
-
-	TRY(choose_named(annotate, bytes_of(symbol)));
-	TRY(choose_numbered(annotate, symbol));
-	if (annotate->chosen.count == 1)
-		return NULL;
-	if (annotate->chosen.count) {
-		list_candidates(annotate, symbol, notes);
-		return error_new(
-			ERROR_FAILED,
-			"%zu functions are named '%s'; choose one, as with '%s#1' or --dsos",
-			annotate->chosen.count, symbol, symbol);
-	}
-	TRY(choose_like(annotate, bytes_of(symbol), PART_OF_NAME));
-	list_candidates(annotate, NULL, notes);
-	return explain_none(session, symbol);
-}
-
-static struct error *choose_hottest(struct annotate *annotate, const struct session *session)
-{
-	const struct annotator *annotator = annotate->annotator;
-	double limit = annotate->options.percent_limit;
-
-	VECTOR_EACH(&annotator->functions, sampled)
-		if (limit > 0 ? (*sampled)->share >= limit
-			      : annotate->chosen.count < HOTTEST_FUNCTIONS && (*sampled)->share > 0)
-			TRY_ALLOC(VECTOR_PUSH(&annotate->chosen, *sampled));
-	if (annotate->chosen.count)
-		return NULL;
-	if (limit > 0 && annotator->functions.count)
-		return error_new(ERROR_FAILED, "no function reaches %g%%; the hottest has %.2f%%",
-				 limit, annotator->functions.items[0]->share);
-	return explain_none(session, NULL);
-}
 
 struct preparation {
 	struct annotate *annotate;
@@ -165,8 +19,7 @@ struct preparation {
 	struct error *error;
 };
 
-/* Loading LLVM takes as long as reading a small recording. If it fails, it will when it is needed.
- */
+/* Loading LLVM takes as long as reading a small recording. A failure recurs when it is needed. */
 static void prepare(void *context, size_t part)
 {
 	struct preparation *self = context;
@@ -184,7 +37,7 @@ static struct error *fill(struct annotate *annotate, struct session *session, st
 	struct preparation prepared = {annotate, session, {.by_address = true}};
 
 	if (symbol)
-		prepared.needs.name_part = (struct bytes){(const u8 *)symbol, strcspn(symbol, "#")};
+		prepared.needs.name_part = choice_name_part(symbol);
 	pool_run(session->options.jobs, 2, prepare, &prepared);
 	if (!prepared.error)
 		prepared.error = annotator_create(session, annotate->profile,
@@ -196,7 +49,10 @@ static struct error *fill(struct annotate *annotate, struct session *session, st
 	annotate->annotator->disassembler = prepared.disassembler;
 	/* What stays unnamed has no bearing on a function that is asked for by name. */
 	session->has_explained_names = symbol;
-	return symbol ? choose_symbol(annotate, session, notes) : choose_hottest(annotate, session);
+	if (symbol)
+		return choose_symbol(annotate->annotator, symbol, notes, &annotate->chosen);
+	return choose_hottest(annotate->annotator, annotate->options.percent_limit,
+			      &annotate->chosen);
 }
 
 struct error *annotate_create(struct session *session, const struct annotate_options *options,

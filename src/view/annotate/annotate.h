@@ -21,8 +21,7 @@ struct annotate_options {
 	unsigned context; /* if not 0, hides all but this many instructions around hot ones */
 	enum annotate_layout layout;
 	bool hot_lines, full_paths, without_source;
-	/* If not NULL, the text stays in the output, and this gets where each instruction is in it.
-	 */
+	/* If not NULL, the text stays in the output, and this gets each instruction's place. */
 	size_t *line_starts;
 };
 

@@ -5,4 +5,5 @@ sources += files(
   'annotation.c',
   'annotator.c',
   'arrows.c',
+  'choice.c',
 )

@@ -4,8 +4,6 @@
 #include "base/escape.h"
 #include "view/annotate/printers.h"
 
-#define PLT_SUFFIX "@plt"
-
 struct listing_line {
 	struct bytes text;
 	const struct annotated_instruction *instruction; /* NULL for source and titles */
@@ -137,8 +135,8 @@ static const struct sampled_function *find_import(const struct listing_screen *l
 	const struct binary *importer = listing->annotation->sampled->function->binary;
 	struct bytes name = name_bytes(target->name);
 
-	if (bytes_end_with(name, PLT_SUFFIX))
-		name.size -= strlen(PLT_SUFFIX);
+	if (bytes_end_with(name, "@plt") || bytes_end_with(name, "@got"))
+		name.size = (size_t)(strrchr(target->name->raw, '@') - target->name->raw);
 	else if (target->has_address)
 		return NULL;
 	VECTOR_EACH(&listing->annotator->functions, sampled)
@@ -175,7 +173,7 @@ static struct error *follow_call(struct listing_screen *listing, const struct re
 	if (callee)
 		return show(screen, listing->annotator, callee, true);
 	text_name(&screen->message, target->name);
-	text_put(&screen->message, " has no samples, and lies in another binary.");
+	text_put(&screen->message, " has no samples, and lies elsewhere.");
 	return NULL;
 }
 
@@ -187,7 +185,8 @@ static struct error *follow(struct listing_screen *listing)
 	if (from && from->jump) {
 		TRY_ALLOC(VECTOR_PUSH(&listing->jumped_from, listing->pane.cursor));
 		go_to(listing, from->jump);
-	} else if (from && from->is_direct && from->reference.name) {
+	} else if (from && from->reference.name &&
+		   (from->is_direct || !from->reference.has_address)) {
 		return follow_call(listing, &from->reference);
 	} else {
 		text_put(&listing->pane.screen->message, "This line has no known target.");
