@@ -3,6 +3,7 @@
 SHARED ?= ../shared
 CONFORM_GROUPS ?= report public script tracepoints ftrace unwind inline packed annotate
 BENCH_FOLDER ?= build-bench
+FUZZ_SECONDS ?= 600
 DEMO = tests/fixtures/ppc64
 
 C_FILES = $(shell find examples include src tests -name '*.[ch]' | sort)
@@ -14,6 +15,8 @@ OPTIONS_build =
 OPTIONS_build-strict = -Dtests=enabled -Db_lto=false -Dwerror=true
 OPTIONS_build-sanitize = -Dtests=enabled -Db_lto=false -Ddebug=true -Doptimization=1 \
 	-Db_sanitize=address,undefined -Dc_args=-fno-sanitize-recover=all
+OPTIONS_build-fuzz = $(OPTIONS_build-sanitize) -Db_lundef=false \
+	-Dc_args='-fno-sanitize-recover=all -fsanitize=fuzzer-no-link'
 
 # The recorder alone needs only a compiler and libc, and so does without meson.
 # ZSTD=1 and PFM=1 add those libraries.
@@ -30,7 +33,7 @@ RECORDER_SOURCES = $(filter-out $(RECORDER_LEFT_OUT), \
 RECORDER ?= anyperf-record
 VERSION = $(shell sed -n "s/^  version: '\(.*\)',/\1/p" meson.build)
 
-.PHONY: anyperf-record all demo test sanitize lint format conform bench install deb clean
+.PHONY: anyperf-record all demo test sanitize fuzz lint format conform bench install deb clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -59,6 +62,12 @@ test: packages-test build/build.ninja
 
 sanitize: packages-test build-sanitize/build.ninja
 	@scripts/run-tests build-sanitize
+
+build-fuzz/build.ninja: export CC = clang
+
+fuzz: packages-fuzz build-fuzz/build.ninja
+	ninja -C build-fuzz tests/fuzz/fuzzer tests/fuzz-replay
+	@scripts/fuzz build-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 lint: packages-lint build-strict/build.ninja
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -98,4 +107,4 @@ deb: packages-deb
 	scripts/make-deb build-deb $(VERSION)
 
 clean:
-	rm -rf anyperf-record build build-strict build-sanitize build-corpus build-deb
+	rm -rf anyperf-record build build-strict build-sanitize build-fuzz build-corpus build-deb

@@ -2,7 +2,7 @@
 # Code that a folder's programs share goes into `helpers`, as files().
 subdir('support')
 
-foreach folder : ['base', 'event', 'reading', 'script', 'names', 'jit', 'describe', 'ls', 'stat', 'report', 'annotate', 'diff', 'export', 'page', 'browser', 'cli', 'tracepoint', 'ftrace', 'arch', 'disassembly', 'lines', 'unwind', 'convert', 'pack', 'record', 'search', 'library']
+foreach folder : ['base', 'event', 'reading', 'script', 'names', 'jit', 'describe', 'ls', 'stat', 'report', 'annotate', 'diff', 'export', 'page', 'browser', 'cli', 'tracepoint', 'ftrace', 'arch', 'disassembly', 'lines', 'unwind', 'convert', 'pack', 'record', 'search', 'library', 'fuzz']
   tests = []
   helpers = []
   subdir(folder)
