@@ -20,6 +20,12 @@ enum standing binary_standing(struct binary *binary)
 	return verdict > UNREADABLE && verdict != KERNEL_NOT_PLACED ? MISMATCHED : MISSING;
 }
 
+bool binary_is_stripped(struct binary *binary)
+{
+	binary_load(binary);
+	return binary->state->refusal.verdict == STRIPPED;
+}
+
 static bool has_section(const struct image *image, const char *name)
 {
 	return elf_has_debug_section(image->file, name) ||
@@ -72,7 +78,7 @@ struct findings binary_findings(struct binary *binary)
 	findings.is_kernel = binary->mode == MODE_KERNEL;
 	findings.is_generated = binary_is_generated(binary);
 	findings.build_id = binary_build_id(binary);
-	findings.has_symbols = state->source.symbols && state->refusal.verdict != STRIPPED;
+	findings.has_symbols = state->source.symbols && !binary_is_stripped(binary);
 	findings.refusal = state->refusal;
 	findings.places = state->places.items;
 	findings.place_count = state->places.count;

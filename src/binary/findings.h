@@ -26,8 +26,9 @@ struct findings {
 	size_t place_count;
 };
 
-/* This one needs no evidence. */
+/* These two need no evidence. */
 enum standing binary_standing(struct binary *binary);
+bool binary_is_stripped(struct binary *binary);
 struct findings binary_findings(struct binary *binary);
 
 /* Adds the files that the binary has used. They are the store's, which must outlive the packer. */

@@ -4,10 +4,25 @@
 #include "binary/jit_code.h"
 #include "binary/search.h"
 
+static struct error *explain_refusal(const struct refusal *refusal)
+{
+	struct text reason = {0};
+
+	refusal_reason(refusal, &reason);
+
+	struct error *error =
+		error_new(ERROR_FAILED, "its code is missing, as %s", text_string(&reason));
+
+	text_free(&reason);
+	return error;
+}
+
 static struct error *explain_missing_code(struct binary *binary)
 {
 	const char *path = binary->path->raw;
 
+	if (binary->state->late_refusal.verdict >= UNREADABLE)
+		return explain_refusal(&binary->state->late_refusal);
 	switch (binary->state->identity.kind) {
 	case BINARY_KERNEL:
 		return error_new(
@@ -16,8 +31,7 @@ static struct error *explain_missing_code(struct binary *binary)
 			"install its debug package");
 	case BINARY_MODULE:
 		return error_new(ERROR_FAILED,
-				 "the code of %s is missing; give its .ko file with --symbols or "
-				 "--symfs",
+				 "the code of %s is missing; give its .ko file with --symbols",
 				 path);
 	case BINARY_JIT:
 		return error_new(ERROR_FAILED,

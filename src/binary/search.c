@@ -167,12 +167,15 @@ static void seek_late_image(struct binary *binary)
 	struct search search = binaries_begin_search(binary);
 
 	search.state = &found;
-	search_kernel_image(&search, search_may_gain_beside(&search));
+	/* A vmlinux that was given has been refused already, but the reason is lost. */
+	if (state->identity.kind != BINARY_KERNEL || !search_given_vmlinux(&search))
+		search_kernel_image(&search, search_may_gain_beside(&search));
 	VECTOR_FREE(&found.places);
 	store_note_memory(search.store, !search.path.failed);
 	text_free(&search.path);
 	state->late_source = found.source;
 	state->late_image = found.image;
+	state->late_refusal = found.refusal;
 	state->has_sought_image = true;
 }
 

@@ -49,6 +49,7 @@ struct bytes without_deleted_mark(struct bytes path);
 bool search_living_processes(struct search *search);
 
 /* search_kernel.c */
+bool search_given_vmlinux(struct search *search);
 bool search_kernel(struct search *search);
 bool search_module(struct search *search);
 /* Only for the ELF file of either. */

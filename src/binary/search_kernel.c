@@ -145,12 +145,16 @@ bool search_kernel_image(struct search *search, bool looks_beside)
 	       (looks_beside && search_beside(search)) || search_servers(search, SERVED_DEBUG_FILE);
 }
 
-bool search_kernel(struct search *search)
+bool search_given_vmlinux(struct search *search)
 {
 	const char *vmlinux = search->store->options.vmlinux;
 
-	return (vmlinux && search_elf_file(search, vmlinux, GIVEN_BY_USER)) ||
-	       search_module(search);
+	return vmlinux && search_elf_file(search, vmlinux, GIVEN_BY_USER);
+}
+
+bool search_kernel(struct search *search)
+{
+	return search_given_vmlinux(search) || search_module(search);
 }
 
 bool search_module(struct search *search)

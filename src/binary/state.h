@@ -148,6 +148,7 @@ struct binary_state {
 	bool has_sought_image;
 	struct image *late_image;
 	struct source late_source;
+	struct refusal late_refusal;
 
 	struct binary_frames *_Atomic frames; /* NULL until a source frame is asked for */
 };

@@ -101,6 +101,30 @@ TEST(a_missing_binary_is_said_to_be_missing)
 	assert_contains(run.err, "/app is missing");
 }
 
+TEST(a_stripped_binary_is_said_to_be_stripped)
+{
+	record();
+	assert_status(RUN("strip", "root/app"), 0);
+	assert_contains(ANNOTATE("spin").err, "/app lacks names: the file is stripped");
+}
+
+TEST(a_refused_vmlinux_is_explained)
+{
+	const u64 start = 0xffffffff81000000;
+	struct fake *fake = build(0);
+
+	write_text(
+		"kallsyms",
+		"ffffffff81000000 T _text\nffffffff81000010 T tick\nffffffff81001000 T _etext\n");
+	FAKE_MMAP(fake, .kernel = true, .start = start, .size = 0x1000, .offset = start,
+		  .path = "[kernel.kallsyms]_text");
+	FAKE_SAMPLE(fake, .pid = 7, .time = 1, .kernel = true, .ip = start + 0x10);
+	fake_save(fake, "perf.data");
+	assert_contains(ANNOTATE("tick", "--kallsyms=kallsyms").err, "give its vmlinux");
+	assert_contains(ANNOTATE("tick", "--kallsyms=kallsyms", "-k", "root/app").err,
+			"root/app does not have the layout of the recorded kernel");
+}
+
 TEST(an_ambiguous_name_lists_its_candidates)
 {
 	struct fake *fake = build(0);

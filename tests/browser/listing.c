@@ -6,7 +6,7 @@
 static const char code[] =
 	"__asm__(\".text; .type work, @function; work:"
 	"nop; 1: dec %eax; call helper; jnz 1b; ret; .size work, . - work;"
-	".type helper, @function; helper: cltq; ret; .size helper, . - helper\");";
+	".type helper, @function; helper: cltq; jmp *work@GOTPCREL(%rip); .size helper, . - helper; .globl work\");";
 
 enum { AT_DEC = 0x401001, AT_JNZ = 0x401008 };
 
@@ -40,6 +40,10 @@ TEST(branches_and_calls_are_followed_and_retraced)
 	await_cursor("cltq");
 	press("Enter");
 	await("no known target");
+	press("Down Enter");
+	await_cursor("nop");
+	press("Left");
+	await_cursor("work@got");
 	press("Left");
 	await_cursor("helper");
 	press("Left");

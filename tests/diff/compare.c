@@ -75,6 +75,7 @@ TEST(growth_beyond_the_limit_and_the_noise_fails)
 	assert_status(DIFF("old", "slower", "--fail-above", "5%"), 4);
 	assert_status(DIFF("old", "slower", "--fail-above", "11%"), 0);
 	assert_status(DIFF("old", "slower", "--fail-above", "11%", "-S", "a"), 4);
+	assert_status(DIFF("old", "slower", "--fail-above", "11%", "-S", "misspelt"), 1);
 	assert_status(DIFF("old", "slower"), 0);
 	assert_status(DIFF("slower", "old", "--fail-above", "0"), 0);
 	assert_status(DIFF("old", "chance", "--fail-above", "1%"), 0);

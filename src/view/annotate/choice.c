@@ -164,18 +164,21 @@ static void list_candidates(const struct choice *choice, const char *stem, struc
 	text_free(&source);
 }
 
-/* The binary with the most samples among those whose file is not at hand, or NULL. */
+static bool lacks_symbols(struct binary *binary)
+{
+	enum standing standing = binary_standing(binary);
+
+	return standing == MISSING || standing == MISMATCHED || binary_is_stripped(binary);
+}
+
+/* Of the binaries that lack symbols, the one with the most unnamed samples; or NULL. */
 static struct binary *most_missed(const struct session *session)
 {
 	const struct binary_count *most = NULL;
 
-	VECTOR_EACH(&session->unnamed.by_binary, count) {
-		enum standing standing = count->samples ? binary_standing(count->binary) : VERIFIED;
-
-		if ((standing == MISSING || standing == MISMATCHED) &&
-		    (!most || count->samples > most->samples))
+	VECTOR_EACH(&session->unnamed.by_binary, count)
+		if (count->samples > (most ? most->samples : 0) && lacks_symbols(count->binary))
 			most = count;
-	}
 	return most ? most->binary : NULL;
 }
 
@@ -189,7 +192,8 @@ static struct error *explain_none(const struct session *session, const char *sym
 	else
 		text_put(&text, "no sample lies in a named function");
 	if (missed) {
-		text_printf(&text, ", but the recorded %s is missing: ", missed->path->raw);
+		text_printf(&text, ", but the recorded %s %s: ", missed->path->raw,
+			    binary_is_stripped(missed) ? "lacks names" : "is missing");
 		binary_explain_unnamed(missed, &text);
 	}
 

@@ -150,7 +150,11 @@ static struct error *sort_tallies(struct sorter *sorter, struct notes *notes)
 			TRY_ALLOC(
 				matcher_note_side(&sides->matcher, tally->stack[i], side == AFTER));
 	}
-	return NULL;
+	/* A guard with a misspelt filter must not pass. */
+	VECTOR_EACH(&sides->events, event)
+		if ((*event)->tallies[BEFORE].count || (*event)->tallies[AFTER].count)
+			return NULL;
+	return error_new(ERROR_FAILED, "no sample of either side passes the filters");
 }
 
 struct error *sides_read(struct sides *sides, struct session *session, size_t runs_before,
