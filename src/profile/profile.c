@@ -158,6 +158,16 @@ static const struct bytes *keep_payload(struct arena *arena, struct bytes payloa
 	return arena_copy(arena, &payload, sizeof(payload));
 }
 
+/* It weighs nothing. NULL when memory runs out. */
+static const struct tally *thread_of(struct counter *counter, const struct visit *visit)
+{
+	static const struct profile_options by_thread = {
+		.by_comm = true, .by_pid = true, .by_tid = true};
+	const struct tally key = origin_of(counter, &by_thread, visit);
+
+	return tallies_add(&counter->tallies, &key);
+}
+
 static bool count_with_time(struct counter *counter, const struct counting *counting,
 			    const struct visit *visit, struct text *samples)
 {
@@ -171,6 +181,8 @@ static bool count_with_time(struct counter *counter, const struct counting *coun
 		return sample.tally;
 	if (counting->options.payloads && record->event->format &&
 	    !(sample.payload = keep_payload(&counter->tallies.arena, visit_payload(visit))))
+		return false;
+	if (counting->options.timed_threads && !(sample.thread = thread_of(counter, visit)))
 		return false;
 	text_add(samples, &sample, sizeof(sample));
 	return sample.tally;

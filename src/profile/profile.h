@@ -22,6 +22,8 @@ struct profile_options {
 	bool ordered;  /* by event, thread and stack from its root, whatever the number of jobs */
 	bool timed;    /* ordered, and with each single sample */
 	bool payloads; /* of the timed samples of tracepoints */
+	/* Or their threads, as tallies without a stack: far fewer tallies than `by_tid` makes. */
+	bool timed_threads;
 	/* The sampled function has the line that calls what is inlined there. */
 	bool lines_of_calls;
 };
@@ -64,9 +66,12 @@ struct timed_sample {
 	u64 time; /* 0 if not recorded */
 	u64 period;
 	const struct tally *tally;
-	s32 cpu;		     /* -1 if not recorded */
-	u32 displacement;	     /* in the sampled function, if that is named */
-	const struct bytes *payload; /* NULL unless asked for */
+	s32 cpu;	  /* -1 if not recorded */
+	u32 displacement; /* in the sampled function, if that is named */
+	union {		  /* NULL unless asked for */
+		const struct bytes *payload;
+		const struct tally *thread;
+	};
 };
 
 static inline struct bytes timed_payload(const struct timed_sample *sample)

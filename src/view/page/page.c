@@ -1,11 +1,8 @@
-/* The page of a profile: its events and its timeline, and the other parts. */
+/* The page of a profile: its events, and the other parts. */
 #include "view/page/page.h"
 
 #include "event/generic.h"
 #include "view/page/parts.h"
-
-/* Finer times would only make the page larger. */
-enum { MOST_TICKS = 2000000 };
 
 /* Events of one name in different recordings are shown as one. */
 struct page_events {
@@ -62,40 +59,6 @@ static struct error *add_tallies(const struct profile *profile, const struct pag
 	return NULL;
 }
 
-static void write_times(const struct profile *profile, struct json *json)
-{
-	u64 start = 0, end = 0, tick = 1, now = 0;
-
-	VECTOR_EACH(&profile->samples, sample) {
-		if (sample->time && (!start || sample->time < start))
-			start = sample->time;
-		end = MAX(end, sample->time);
-	}
-	while ((end - start) / tick > MOST_TICKS)
-		tick *= 10;
-	json_unsigned(json, "start", start);
-	json_unsigned(json, "tick", tick);
-	json_begin_array(json, "step");
-	VECTOR_EACH(&profile->samples, sample) {
-		/* A sample without a time, or out of its order, goes with the one before. */
-		u64 then = MAX(now, (MAX(sample->time, start) - start) / tick);
-
-		json_unsigned(json, NULL, then - now);
-		now = then;
-	}
-	json_end_array(json);
-}
-
-static void write_timeline(const struct profile *profile, struct json *json)
-{
-	json_begin_object(json, "timeline");
-	write_times(profile, json);
-	JSON_COLUMN(json, "tally", &profile->samples, sample, sample->tally->index);
-	JSON_COLUMN(json, "period", &profile->samples, sample, sample->period);
-	JSON_COLUMN(json, "cpu", &profile->samples, sample, (u32)sample->cpu + 1);
-	json_end_object(json);
-}
-
 struct making {
 	struct profile *profile;
 	struct page_events events;
@@ -107,12 +70,10 @@ static struct error *make(struct making *making, struct session *session,
 			  const struct page_options *options)
 {
 	const struct profile_options needs = {
-		.by_comm = true,
-		.by_pid = true,
-		.by_tid = true,
 		.by_address = true,
 		.stacks = true,
 		.timed = true,
+		.timed_threads = true,
 		.max_stack = options->max_stack,
 	};
 	struct json json = {&making->data};
@@ -123,7 +84,7 @@ static struct error *make(struct making *making, struct session *session,
 	TRY(add_tallies(making->profile, &making->events, &making->stacks));
 	json_begin_object(&json, NULL);
 	write_events(&making->events, &json);
-	write_timeline(making->profile, &json);
+	TRY(page_timeline_json(making->profile, &json));
 	TRY(page_code_json(session, making->profile, &making->stacks.tree, &options->code, &json));
 	TRY(page_stacks_json(&making->stacks, &json));
 	TRY(page_doctor_json(session, making->profile, &json));

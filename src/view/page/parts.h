@@ -16,24 +16,24 @@
 
 struct page_tally {
 	const struct tally *tally;
-	u32 node, event, thread;
+	u32 node, event;
 };
 
 /* A zeroed one is empty. */
 struct page_stacks {
 	struct call_tree tree;
 	VECTOR(struct page_tally) tallies;
-	VECTOR(const struct tally *) threads; /* the first tally of each */
-	struct table thread_numbers;
-	struct arena arena;
 };
 
 /* The tally must outlive `stacks`. */
 MUST_CHECK struct error *page_stacks_add(struct page_stacks *stacks, const struct tally *tally,
 					 size_t event);
-/* "binaries", "functions", "nodes", "threads" and "tallies". */
+/* "binaries", "functions", "nodes" and "tallies". */
 MUST_CHECK struct error *page_stacks_json(const struct page_stacks *stacks, struct json *json);
 void page_stacks_free(struct page_stacks *stacks);
+
+/* "timeline", for a profile with `timed_threads`. */
+MUST_CHECK struct error *page_timeline_json(const struct profile *profile, struct json *json);
 
 /* "recordings" and "notes". */
 MUST_CHECK struct error *page_description_json(const struct session *session, struct json *json);

@@ -1,40 +1,10 @@
-/* What every page has: functions, the call tree, threads and their tallies. */
+/* What every page has: functions, the call tree and its tallies. */
 #include "view/page/parts.h"
-
-struct numbered_thread {
-	const struct tally *tally;
-	u32 number;
-};
-
-static bool is_of_thread(const void *item, const void *key)
-{
-	const struct tally *a = ((const struct numbered_thread *)item)->tally, *b = key;
-
-	return a->source == b->source && a->pid == b->pid && a->tid == b->tid && a->comm == b->comm;
-}
-
-static struct error *number_thread(struct page_stacks *stacks, struct page_tally *entry)
-{
-	const struct tally *tally = entry->tally;
-	u64 hash = hash_pointer(hash_pointer((u32)tally->tid, tally->comm), tally->source);
-	struct numbered_thread *thread =
-		table_find(&stacks->thread_numbers, hash, is_of_thread, tally);
-
-	if (!thread) {
-		TRY_ALLOC(thread = ARENA_NEW(&stacks->arena, struct numbered_thread));
-		*thread = (struct numbered_thread){tally, (u32)stacks->threads.count};
-		TRY_ALLOC(VECTOR_PUSH(&stacks->threads, tally) &&
-			  table_add(&stacks->thread_numbers, hash, thread));
-	}
-	entry->thread = thread->number;
-	return NULL;
-}
 
 struct error *page_stacks_add(struct page_stacks *stacks, const struct tally *tally, size_t event)
 {
 	struct page_tally entry = {tally, .event = (u32)event};
 
-	TRY(number_thread(stacks, &entry));
 	TRY_ALLOC(call_tree_add(&stacks->tree, tally, &entry.node) &&
 		  VECTOR_PUSH(&stacks->tallies, entry));
 	return NULL;
@@ -44,9 +14,6 @@ void page_stacks_free(struct page_stacks *stacks)
 {
 	call_tree_free(&stacks->tree);
 	VECTOR_FREE(&stacks->tallies);
-	VECTOR_FREE(&stacks->threads);
-	table_free(&stacks->thread_numbers);
-	arena_free(&stacks->arena);
 }
 
 /* `numbers` is by the binaries' indexes, and counts from 1. */
@@ -104,28 +71,12 @@ static void write_nodes(const struct call_tree *tree, struct json *json)
 	json_end_object(json);
 }
 
-static void write_threads(const struct page_stacks *stacks, struct json *json)
-{
-	json_begin_array(json, "threads");
-	VECTOR_EACH(&stacks->threads, each) {
-		const struct tally *tally = *each;
-
-		json_begin_object(json, NULL);
-		json_string(json, "comm", tally->comm ? tally->comm->printable : "");
-		json_signed(json, "pid", tally->pid);
-		json_signed(json, "tid", tally->tid);
-		json_unsigned(json, "source", tally->source->index);
-		json_end_object(json);
-	}
-	json_end_array(json);
-}
-
 static void write_tallies(const struct page_stacks *stacks, struct json *json)
 {
 	json_begin_object(json, "tallies");
 	JSON_COLUMN(json, "node", &stacks->tallies, each, each->node);
 	JSON_COLUMN(json, "event", &stacks->tallies, each, each->event);
-	JSON_COLUMN(json, "thread", &stacks->tallies, each, each->thread);
+	JSON_COLUMN(json, "source", &stacks->tallies, each, each->tally->source->index);
 	JSON_COLUMN(json, "samples", &stacks->tallies, each, each->tally->weight.samples);
 	JSON_COLUMN(json, "period", &stacks->tallies, each, each->tally->weight.period);
 	json_end_object(json);
@@ -134,7 +85,6 @@ static void write_tallies(const struct page_stacks *stacks, struct json *json)
 struct error *page_stacks_json(const struct page_stacks *stacks, struct json *json)
 {
 	write_nodes(&stacks->tree, json);
-	write_threads(stacks, json);
 	write_tallies(stacks, json);
 	return write_functions(&stacks->tree, json);
 }

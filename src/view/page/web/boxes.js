@@ -1,6 +1,10 @@
 /* The flame graph's tree. A box is split into its children only when they are looked at. */
 
 /** @typedef {import("./selection.js").Selection} Selection */
+/**
+ * The samples of one tally, or those of them that belong to one group of threads.
+ * @typedef {{tally: number, group: number, period: number, samples: number}} Part
+ */
 
 export class Box {
   /**
@@ -14,8 +18,8 @@ export class Box {
     this.name = name;
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : 0;
-    /** @type {number[]} */
-    this.tallies = [];
+    /** @type {Part[]} */
+    this.parts = [];
     /** @type {Box[] | null} */
     this.children = null;
     /** The period of the boxes to its left. */
@@ -43,19 +47,39 @@ export class BoxTree {
     this.selection = selection;
     this.grouping = grouping;
     this.inverted = inverted;
-    this.groupKeys = grouping ? this.numberGroups() : [];
     this.root = new Box(null, -1, "all");
-    for (const tally of selection.tallies) this.add(this.root, tally);
+    for (const part of this.parts()) this.add(this.root, part);
     const { verdicts } = selection.event;
     const marks = verdicts ? verdicts[inverted ? "inverted" : "upright"] : [];
     this.marks = new Map(marks.map(mark => [`${mark.parent} ${mark.function}`, mark]));
     this.root.standsOut = Boolean(verdicts && verdicts.total_stands_out);
   }
 
+  /** @returns {Iterable<Part>} */
+  parts() {
+    const { profile, tallies, periods, counts } = this.selection;
+    const { timeline } = profile.data;
+    if (!this.grouping || !timeline)
+      return tallies.map(tally => ({ tally, group: 0, period: periods[tally], samples: counts[tally] }));
+    const groups = this.numberGroups();
+    /** @type {Map<number, Part>} */
+    const parts = new Map();
+    this.selection.eachSample(timeline, i => {
+      const tally = timeline.tally[i];
+      const group = groups[timeline.thread[i]];
+      const key = group * profile.tallyCount + tally;
+      let part = parts.get(key);
+      if (!part) parts.set(key, part = { tally, group, period: 0, samples: 0 });
+      part.period += timeline.period[i];
+      part.samples++;
+    });
+    return parts.values();
+  }
+
   /** For each thread, a key that leads back to the thread after which its group is named. */
   numberGroups() {
     const { profile } = this.selection;
-    const { threads } = profile.data;
+    const { threads } = profile;
     const groups = threads.map(({ pid, source }, i) =>
       this.grouping === "process" ? `${source} ${pid}` : profile.groupName(i, this.grouping));
     /** @type {Map<string, number>} */
@@ -66,20 +90,19 @@ export class BoxTree {
     return groups.map(group => -1 - Number(leaders.get(group)));
   }
 
-  /** @param {Box} box @param {number} tally */
-  add(box, tally) {
-    const { periods, counts, profile } = this.selection;
-    box.tallies.push(tally);
-    box.period += periods[tally];
-    box.samples += counts[tally];
-    if (profile.isBefore(tally)) box.periodBefore += periods[tally];
+  /** @param {Box} box @param {Part} part */
+  add(box, part) {
+    box.parts.push(part);
+    box.period += part.period;
+    box.samples += part.samples;
+    if (this.selection.profile.isBefore(part.tally)) box.periodBefore += part.period;
   }
 
-  /** @param {Box} box @param {number} tally Gives undefined where its stack ends. */
-  keyBelow(box, tally) {
+  /** @param {Box} box @param {Part} part Gives undefined where its stack ends. */
+  keyBelow(box, { tally, group }) {
     const { profile } = this.selection;
     const level = this.grouping ? box.depth - 1 : box.depth;
-    if (level < 0) return this.groupKeys[profile.data.tallies.thread[tally]];
+    if (level < 0) return group;
     const stack = profile.stack(tally);
     if (level >= stack.length) return undefined;
     return stack[this.inverted ? level : stack.length - 1 - level];
@@ -91,17 +114,17 @@ export class BoxTree {
     const { profile } = this.selection;
     /** @type {Map<number, Box>} */
     const byKey = new Map();
-    for (const tally of box.tallies) {
-      const key = this.keyBelow(box, tally);
+    for (const part of box.parts) {
+      const key = this.keyBelow(box, part);
       if (key === undefined) continue;
       let child = byKey.get(key);
       if (!child) {
         const name = key < 0 ? profile.groupName(-1 - key, this.grouping) : profile.name(key);
         byKey.set(key, child = new Box(box, key, name));
       }
-      this.add(child, tally);
+      this.add(child, part);
     }
-    box.tallies = [];
+    box.parts = [];
     box.children = [...byKey.values()].sort((a, b) => b.period - a.period || a.key - b.key);
     let start = box.start;
     for (const child of box.children) {

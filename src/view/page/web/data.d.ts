@@ -6,9 +6,8 @@ interface Data {
   /** The call tree. A node's caller lies `back` nodes before it; a root has 0. */
   nodes: { back: number[]; function: number[] };
   events: ProfileEvent[];
-  threads: { comm: string; pid: number; tid: number; source: number }[];
-  /** The samples of one event and thread in one stack. */
-  tallies: { node: number[]; event: number[]; thread: number[]; samples: number[]; period: number[] };
+  /** The samples of one event and recording in one stack. */
+  tallies: { node: number[]; event: number[]; source: number[]; samples: number[]; period: number[] };
   recordings: Info[];
   /** Lines. */
   notes: string;
@@ -53,6 +52,8 @@ interface Timeline {
   period: number[];
   /** From 1; 0 if not recorded. */
   cpu: number[];
+  thread: number[];
+  threads: { comm: string; pid: number; tid: number; source: number }[];
 }
 
 /** Instructions are numbered through all listings, from 1 to `count`. */

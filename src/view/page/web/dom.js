@@ -29,6 +29,13 @@ export function make(kind, ...children) {
   return element;
 }
 
+/** @param {string} kind @param {string} text that may not fit, and then shows under the pointer */
+export function longCell(kind, text) {
+  const cell = make(kind, text);
+  cell.title = text;
+  return cell;
+}
+
 /** @param {string} text @param {() => void} action */
 export function button(text, action) {
   const element = make("button", text);

@@ -13,18 +13,15 @@ import { change, state } from "./state.js";
 const MOST_CHOICES = 300;
 
 /**
- * The values that `valueOf` gives for the tallies, those with most samples first.
+ * Adds up the counts of equal keys. Gives the greatest first.
  * @template T
- * @param {Profile} profile
- * @param {(tally: number) => T} valueOf
+ * @param {T[]} keys
+ * @param {ArrayLike<number>} counts
  */
-function bySamples(profile, valueOf) {
+function bySamples(keys, counts) {
   /** @type {Map<T, number>} */
   const sums = new Map();
-  profile.data.tallies.samples.forEach((samples, tally) => {
-    const value = valueOf(tally);
-    sums.set(value, (sums.get(value) || 0) + samples);
-  });
+  keys.forEach((key, i) => sums.set(key, (sums.get(key) || 0) + counts[i]));
   return [...sums].sort((a, b) => b[1] - a[1]);
 }
 
@@ -38,10 +35,12 @@ function optionGroup(label, options) {
 
 /** @param {Profile} profile */
 export function setUpFilters(profile) {
-  const { events, threads, tallies, timeline } = profile.data;
-  const eventSamples = new Map(bySamples(profile, tally => tallies.event[tally]));
-  const commands = bySamples(profile, tally => threads[tallies.thread[tally]].comm);
-  const busiest = bySamples(profile, tally => tallies.thread[tally]);
+  const { threads, data: { events, tallies, timeline } } = profile;
+  const threadSamples = new Uint32Array(threads.length);
+  if (timeline) timeline.thread.forEach(thread => threadSamples[thread]++);
+  const eventSamples = new Map(bySamples(tallies.event, tallies.samples));
+  const commands = bySamples(threads.map(({ comm }) => comm), threadSamples);
+  const busiest = bySamples([...threads.keys()], threadSamples);
   const cpus = [...new Set(timeline ? timeline.cpu : [])].filter(Boolean).map(cpu => cpu - 1).sort((a, b) => a - b);
   byId("event").append(...events.flatMap(({ name }, i) => {
     const samples = eventSamples.get(i);

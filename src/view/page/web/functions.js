@@ -1,6 +1,6 @@
 /* The table of functions, with the callers and callees of the chosen one. */
 
-import { button, byId, make, revealCurrent, table } from "./dom.js";
+import { button, byId, longCell, make, revealCurrent, table } from "./dom.js";
 import { formatCount, formatPeriod, formatShare } from "./format.js";
 import { functionRow, nameCell, shareCell, stepThrough } from "./rows.js";
 import { change, memo, parseIndex, state } from "./state.js";
@@ -13,6 +13,7 @@ import { functionTotals, neighbours } from "./totals.js";
 
 const ROWS_AT_ONCE = 200;
 const MOST_NEIGHBOURS = 100;
+const NO_STACKS = "These samples have no call stacks. Record with -g to see callers and callees.";
 
 /**
  * Each column sorts by its value, upwards.
@@ -22,7 +23,7 @@ const MOST_NEIGHBOURS = 100;
 const COLUMNS = [
   { key: "self", title: "Self", kind: "th.number", value: row => -row.self },
   { key: "total", title: "Total", kind: "th.number", value: row => -row.total },
-  { key: "samples", title: "Samples", kind: "th.number", value: row => -row.samples },
+  { key: "samples", title: "Samples", kind: "th.number.minor", value: row => -row.samples },
   { key: "name", title: "Function", kind: "th", value: (row, p) => p.name(row.fn).toLowerCase() },
   { key: "binary", title: "Binary", kind: "th.binary", value: (row, p) => p.binary(row.fn).name },
 ];
@@ -41,7 +42,7 @@ function sortedTotals(profile, totals) {
 function sortingHeadings() {
   return COLUMNS.map(({ key, title, kind }) => {
     const heading = make(kind, button(title, () => change({ sort: state.sort === key ? `-${key}` : key })));
-    const descends = (kind === "th.number") === (state.sort === key);
+    const descends = (kind.includes("number")) === (state.sort === key);
     if (state.sort.replace("-", "") === key)
       heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
     return heading;
@@ -60,8 +61,9 @@ function neighbourTable(selection, chosen, direction) {
   });
   const title = direction > 0 ? "Callers" : "Callees";
   const extent = all.length > rows.length ? ` (${rows.length} of ${formatCount(all.length)})` : "";
-  return table([make("th.number", "Share"), make("th.number", event.unit === "time" ? "Time" : "Events"),
-    make("th", all.length ? title + extent : `No ${title.toLowerCase()}`)], rows);
+  const headings = [make("th.number", "Share"), make("th.number", event.unit === "time" ? "Time" : "Events"),
+    make("th", all.length ? title + extent : `No ${title.toLowerCase()}`)];
+  return make("div.pane", table(headings, rows));
 }
 
 /** @param {Selection} selection @param {FunctionTotal} chosen */
@@ -75,6 +77,7 @@ function callsPane(selection, chosen) {
     make("p", `Self ${amount(chosen.self)} · total ${amount(chosen.total)}`));
   if (profile.listings.has(chosen.fn))
     heading.append(button("Instructions", () => change({ view: "instructions", fn: String(chosen.fn) })));
+  if (!profile.hasStacks) return [heading, make("p.message", NO_STACKS)];
   return [heading, neighbourTable(selection, chosen, 1), neighbourTable(selection, chosen, -1)];
 }
 
@@ -96,19 +99,21 @@ export class FunctionsView {
     const found = all.filter(({ fn }) => !search.active || search.functions[fn]);
     const asked = parseIndex(state.fn, profile.functionCount);
     const chosen = all.find(({ fn }) => fn === asked) || found[0];
+    if (found[this.limit] && found[this.limit] === chosen) this.limit *= 2;
     const shown = found.filter((row, i) => i < this.limit || row === chosen);
     const pane = byId("function-table");
-    this.listed = shown.map(({ fn }) => fn);
+    this.listed = found.map(({ fn }) => fn);
     this.chosen = chosen ? chosen.fn : -1;
     pane.replaceChildren(table(sortingHeadings(), shown.map(row =>
       functionRow(profile, row.fn, row === chosen, [
         shareCell(row.self, period),
         shareCell(row.total, period),
-        make("td.number", row.samples ? formatCount(row.samples) : ""),
+        make("td.number.minor", row.samples ? formatCount(row.samples) : ""),
         nameCell(profile, row.fn),
-        make("td.binary", profile.binary(row.fn).name),
+        longCell("td.binary", profile.binary(row.fn).name),
       ]))));
-    if (!found.length) pane.append(make("p.message", "No function matches the search."));
+    if (!all.length) pane.append(make("p.message", "No sample passes these filters."));
+    else if (!found.length) pane.append(make("p.message", "No function matches the search."));
     if (found.length > shown.length) {
       pane.append(make("p.rest", button(`Show more of the other ${formatCount(found.length - shown.length)}`, () => {
         const { scrollTop } = pane;

@@ -1,6 +1,6 @@
 /* The instructions of the hot functions, with the samples that fell on each. */
 
-import { button, byId, make, revealCurrent, table } from "./dom.js";
+import { button, byId, longCell, make, revealCurrent, table } from "./dom.js";
 import { counted, formatCount, formatShare } from "./format.js";
 import { functionRow, nameCell, shareCell, stepThrough } from "./rows.js";
 import { change, memo, parseIndex, state } from "./state.js";
@@ -35,12 +35,14 @@ function instructionRows(selection, { instructions, first }) {
     const samples = selection.instructionCounts[first + i];
     const link = target === undefined ? ""
       : button(`${offsetText(instructions[target])} ${target > i ? "↓" : "↑"}`, () => goToInstruction(rows[target]));
+    const words = longCell("td", text);
+    words.append(link);
     return make(targets.has(i) ? "tr.landing" : "tr",
       shareCell(periods[i], whole),
-      make("td.number", samples ? formatCount(samples) : ""),
+      make("td.number.minor", samples ? formatCount(samples) : ""),
       make("td.number.offset", offsetText(instruction)),
-      make("td", text, link),
-      make("td.place", place));
+      words,
+      longCell("td.place", place));
   });
   return { rows, hottest: periods.reduce((best, period, i) => (period > periods[best] ? i : best), 0) };
 }
@@ -59,6 +61,7 @@ function showListing(selection, { fn, self, samples }) {
   const listing = profile.listings.get(fn) || NOT_LISTED;
   const heading = make("div.heading", make("h2", profile.name(fn)), make("p.quiet",
     `${profile.binary(fn).path} · self ${formatShare(self, selection.period)} · ${counted(samples, "sample")}`));
+  pane.className = `pane ${profile.mode(fn)}`;
   if ("problem" in listing) {
     pane.replaceChildren(heading, make("p.message", `No instructions: ${listing.problem}.`));
     return;
@@ -66,7 +69,7 @@ function showListing(selection, { fn, self, samples }) {
   const { instructions, doubts } = listing;
   const { rows, hottest } = instructionRows(selection, listing);
   heading.append(make("p.bad", doubts));
-  const headings = [make("th.number", "Share"), make("th.number", "Samples"),
+  const headings = [make("th.number", "Share"), make("th.number.minor", "Samples"),
     make("th.number", "Offset"), make("th", "Instruction"), make("th.place", "Line")];
   pane.replaceChildren(heading, table(headings, rows.flatMap((row, i) => {
     const { source } = instructions[i];
@@ -100,7 +103,7 @@ export class InstructionsView {
     pane.hidden = !hot.length;
     pane.replaceChildren(table([make("th.number", "Self"), make("th", "Function")], hot.map(row => {
       const name = nameCell(profile, row.fn);
-      name.classList.toggle("quiet", !hasCode(row));
+      if (!hasCode(row)) name.classList.add("quiet", "codeless");
       return functionRow(profile, row.fn, row === chosen, [shareCell(row.self, period), name]);
     })));
     revealCurrent(pane);

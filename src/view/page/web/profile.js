@@ -17,6 +17,8 @@ export class Profile {
     this.isComparison = Boolean(data.runs_before);
     this.functionCount = data.functions.name.length;
     this.tallyCount = data.tallies.node.length;
+    this.threads = data.timeline ? data.timeline.threads : [];
+    this.hasStacks = data.nodes.back.some(Boolean);
     /** @type {number[][]} */
     this.stacksByNode = new Array(data.nodes.back.length);
     /** Of each sample, since the first. */
@@ -58,6 +60,11 @@ export class Profile {
   }
 
   /** @param {number} fn */
+  mode(fn) {
+    return this.binary(fn).kernel ? "kernel" : "user";
+  }
+
+  /** @param {number} fn */
   isNamed(fn) {
     return this.data.functions.name[fn] !== "";
   }
@@ -79,7 +86,7 @@ export class Profile {
    * @param {string} grouping "command", "process" or "thread"
    */
   groupName(thread, grouping) {
-    const { comm, pid, tid, source } = this.data.threads[thread];
+    const { comm, pid, tid, source } = this.threads[thread];
     if (grouping === "command") return comm;
     const { recordings } = this.data;
     const file = recordings.length > 1 ? ` in ${recordings[source].file}` : "";
@@ -93,6 +100,6 @@ export class Profile {
 
   /** @param {number} tally */
   source(tally) {
-    return this.data.threads[this.data.tallies.thread[tally]].source;
+    return this.data.tallies.source[tally];
   }
 }

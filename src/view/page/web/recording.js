@@ -33,8 +33,9 @@ function showHeader({ recordings, runs_before: before }) {
 /** @param {Info["events"][0]} event */
 function eventRow({ name, frequency, period, samples, count, lost_samples: lost }) {
   const rate = frequency ? `${formatCount(frequency)} Hz` : period && `1 in ${formatCount(period)}`;
-  return make("tr", make("td", name), make("td.number", rate || ""),
-    ...[samples, count, lost].map(number => make("td.number", formatCount(number))));
+  return make("tr", make("td", name), make("td.number.minor", rate || ""),
+    make("td.number", formatCount(samples)), make("td.number.minor", formatCount(count)),
+    make("td.number", formatCount(lost)));
 }
 
 /** @param {Info} info */
@@ -50,7 +51,8 @@ function infoSection({ file, format, recorder, machine, time, events }) {
       memory && `${(memory / 2 ** 20).toFixed(1)} GiB`)],
     ["Form", known(format.form, `${format.byte_order}-endian`, format.word_bits && `${format.word_bits} bits`)],
   ].filter(([, value]) => value);
-  const headings = ["Rate", "Samples", "Count", "Lost"].map(title => make("th.number", title));
+  const headings = [make("th.number.minor", "Rate"), make("th.number", "Samples"),
+    make("th.number.minor", "Count"), make("th.number", "Lost")];
   return make("section",
     make("div.heading", make("h2", file),
       make("dl", ...facts.flatMap(([name, value]) => [make("dt", name), make("dd", value)]))),
@@ -63,7 +65,7 @@ function finding(binary, samples) {
     make("p", make("b", binary.path), `: ${binary.problem}`),
     make("p.quiet", known(binary.unnamed_samples &&
       `${formatShare(binary.unnamed_samples, samples)} of the samples have a frame there without a name`)),
-    make("p", binary.remedy ? `To mend it: ${binary.remedy}` : ""),
+    make("p", binary.remedy ? `Advice: ${binary.remedy}` : ""),
     make("code", binary.command || ""));
 }
 
@@ -73,16 +75,16 @@ function binariesSection(binaries, samples) {
     const row = make("tr",
       make("td", binary.path),
       make("td.number", formatShare(binary.samples, samples)),
-      make("td.number", formatShare(binary.samples_with_callers, samples)),
+      make("td.number.minor", formatShare(binary.samples_with_callers, samples)),
       make(binary.problem ? "td.number.bad" : "td.number.good", binary.status),
-      make("td.binary", known(binary.symbols ? "symbols" : "", binary.unwind_tables ? "unwind tables" : "",
+      make("td.binary.minor", known(binary.symbols ? "symbols" : "", binary.unwind_tables ? "unwind tables" : "",
         binary.lines ? "lines" : "")));
     row.title = known(binary.path, binary.build_id && `build id ${binary.build_id}`);
     return row;
   });
-  const headings = ["Own samples", "In stacks", "File"].map(title => make("th.number", title));
+  const headings = [make("th.number", "Self"), make("th.number.minor", "In stacks"), make("th.number", "File")];
   return make("section", make("div.heading", make("h2", "Binaries")),
-    table([make("th", "Path"), ...headings, make("th.binary", "Has")], rows));
+    table([make("th", "Path"), ...headings, make("th.binary.minor", "Has")], rows));
 }
 
 /** @param {Data} data */

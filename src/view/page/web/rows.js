@@ -1,6 +1,6 @@
 /* What the tables of functions have in common. */
 
-import { make } from "./dom.js";
+import { longCell, make } from "./dom.js";
 import { formatShare } from "./format.js";
 import { change } from "./state.js";
 
@@ -15,8 +15,8 @@ export function shareCell(part, whole) {
 
 /** @param {Profile} profile @param {number} fn */
 export function nameCell(profile, fn) {
-  const cell = make("td", profile.name(fn), make("span.quiet", profile.remark(fn)));
-  cell.title = profile.name(fn);
+  const cell = longCell("td", profile.name(fn));
+  cell.append(make("span.quiet", profile.remark(fn)));
   return cell;
 }
 
@@ -28,7 +28,7 @@ export function nameCell(profile, fn) {
  * @param {HTMLElement[]} cells
  */
 export function functionRow(profile, fn, isChosen, cells) {
-  const row = make(profile.binary(fn).kernel ? "tr.kernel" : "tr.user", ...cells);
+  const row = make(`tr.${profile.mode(fn)}`, ...cells);
   row.tabIndex = -1;
   row.setAttribute("aria-current", String(isChosen));
   row.onclick = () => change({ fn: String(fn) });

@@ -25,21 +25,20 @@ function firstSampleAt(ticks, tick) {
 export class Scope {
   /** @param {Profile} profile */
   constructor(profile) {
-    const { events, threads, tallies } = profile.data;
+    const { events, tallies } = profile.data;
     const asked = parseIndex(state.event, events.length);
-    const passes = threads.map(({ comm }, i) =>
-      profile.isComparison || ["", `command:${comm}`, `thread:${i}`].includes(state.threads));
     this.profile = profile;
     this.eventIndex = asked >= 0 ? asked : tallies.event[0] || 0;
     this.event = events[this.eventIndex] || { name: "", unit: "events" };
     this.cpu = parseIndex(state.cpu, Infinity);
-    this.hasTally = new Uint8Array(profile.tallyCount).map((_, i) =>
-      Number(tallies.event[i] === this.eventIndex && passes[tallies.thread[i]]));
+    this.hasTally = Uint8Array.from(tallies.event, event => Number(event === this.eventIndex));
+    this.hasThread = Uint8Array.from(profile.threads, ({ comm }, i) =>
+      Number(["", `command:${comm}`, `thread:${i}`].includes(state.threads)));
   }
 
   /** @param {Timeline} timeline @param {number} sample */
   has(timeline, sample) {
-    return this.hasTally[timeline.tally[sample]] &&
+    return this.hasTally[timeline.tally[sample]] && this.hasThread[timeline.thread[sample]] &&
       (this.cpu < 0 || timeline.cpu[sample] === this.cpu + 1);
   }
 }
@@ -51,13 +50,15 @@ export class Selection {
     const { profile } = scope;
     const { timeline, code } = profile.data;
     this.profile = profile;
+    this.scope = scope;
     this.event = scope.event;
+    this.span = chosenRange(profile).map(tick => firstSampleAt(profile.ticks, tick));
     /** By tally. */
     this.periods = new Float64Array(profile.tallyCount);
     this.counts = new Float64Array(profile.tallyCount);
     this.instructionPeriods = new Float64Array(code ? code.count + 1 : 0);
     this.instructionCounts = new Float64Array(this.instructionPeriods.length);
-    if (timeline && code) this.addSamples(scope, timeline, code);
+    if (timeline && code) this.addSamples(timeline, code);
     if (scope.event.verdicts) this.addTallies(scope, scope.event.verdicts);
     /** @type {number[]} */
     this.tallies = [];
@@ -66,16 +67,22 @@ export class Selection {
     this.samples = this.counts.reduce((a, b) => a + b, 0);
   }
 
-  /** @param {Scope} scope @param {Timeline} timeline @param {Code} code */
-  addSamples(scope, timeline, { sampled }) {
-    const [first, end] = chosenRange(this.profile).map(t => firstSampleAt(this.profile.ticks, t));
+  /** @param {Timeline} timeline @param {(sample: number) => void} visit */
+  eachSample(timeline, visit) {
+    const [first, end] = this.span;
     for (let i = first; i < end; i++) {
-      if (!scope.has(timeline, i)) continue;
+      if (this.scope.has(timeline, i)) visit(i);
+    }
+  }
+
+  /** @param {Timeline} timeline @param {Code} code */
+  addSamples(timeline, { sampled }) {
+    this.eachSample(timeline, i => {
       this.periods[timeline.tally[i]] += timeline.period[i];
       this.counts[timeline.tally[i]]++;
       this.instructionPeriods[sampled[i]] += timeline.period[i];
       this.instructionCounts[sampled[i]]++;
-    }
+    });
   }
 
   /** @param {Scope} scope @param {Verdicts} verdicts */

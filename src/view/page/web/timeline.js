@@ -27,14 +27,13 @@ const LAYERS = ["match", "kernel", "user"];
 function sumBars(scope, search, timeline, width) {
   const { profile } = scope;
   const { ticks, tickCount, data } = profile;
-  const samples = data.tallies.samples.reduce((sum, n, i) => sum + n * scope.hasTally[i], 0);
+  let samples = 0;
+  for (let i = 0; i < ticks.length; i++) samples += Number(scope.has(timeline, i));
   const most = Math.min(width / BAR_WIDTH, Math.max(samples / SAMPLES_PER_BAR, 50));
   const ticksPerBar = Math.ceil(tickCount / Math.max(most, 1));
   const bars = Array.from({ length: Math.ceil(tickCount / ticksPerBar) }, () => [0, 0, 0]);
-  const layers = search.tallies.map((matches, tally) => {
-    const { kernel } = profile.binary(data.nodes.function[data.tallies.node[tally]]);
-    return matches ? 0 : LAYERS.indexOf(kernel ? "kernel" : "user");
-  });
+  const layers = search.tallies.map((matches, tally) =>
+    LAYERS.indexOf(matches ? "match" : profile.mode(data.nodes.function[data.tallies.node[tally]])));
   for (let i = 0; i < ticks.length; i++) {
     if (scope.has(timeline, i))
       bars[Math.floor(ticks[i] / ticksPerBar)][layers[timeline.tally[i]]] += timeline.period[i];
