@@ -195,7 +195,8 @@ static void places_json(const struct findings *findings, struct json *json)
 	text_free(&outcome);
 }
 
-static void diagnosis_json(const struct diagnosis *diagnosis, u64 all_samples, struct json *json)
+static void diagnosis_json(const struct diagnosis *diagnosis, u64 all_samples, bool with_places,
+			   struct json *json)
 {
 	const struct findings *findings = &diagnosis->findings;
 	struct text *id;
@@ -217,18 +218,19 @@ static void diagnosis_json(const struct diagnosis *diagnosis, u64 all_samples, s
 	json_bool(json, "unwind_tables", findings->has_unwind_tables);
 	json_bool(json, "lines", findings->has_lines);
 	json_string(json, "debug_file", findings->debug_file);
-	places_json(findings, json);
+	if (with_places)
+		places_json(findings, json);
 	json_string(json, "problem", diagnosis->problem);
 	json_string(json, "remedy", diagnosis->remedy);
 	json_string(json, "command", diagnosis->command);
 	json_end_object(json);
 }
 
-void diagnoses_json(const struct diagnoses *diagnoses, struct json *json)
+void diagnoses_json(const struct diagnoses *diagnoses, bool with_places, struct json *json)
 {
 	json_unsigned(json, "samples", diagnoses->samples);
 	json_begin_array(json, "binaries");
 	VECTOR_EACH(diagnoses, diagnosis)
-		diagnosis_json(diagnosis, diagnoses->samples, json);
+		diagnosis_json(diagnosis, diagnoses->samples, with_places, json);
 	json_end_array(json);
 }

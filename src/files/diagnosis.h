@@ -27,4 +27,4 @@ const char *standing_name(enum standing standing);
 /* What came of looking in a place, without its path. */
 void place_outcome(const struct refusal *place, struct text *text);
 /* Members "samples" and "binaries" of an open object. */
-void diagnoses_json(const struct diagnoses *diagnoses, struct json *json);
+void diagnoses_json(const struct diagnoses *diagnoses, bool with_places, struct json *json);

@@ -90,7 +90,7 @@ static void print_json(const struct diagnoses *diagnoses, struct text *text)
 	struct json json = {text};
 
 	json_begin_object(&json, NULL);
-	diagnoses_json(diagnoses, &json);
+	diagnoses_json(diagnoses, true, &json);
 	json_end_object(&json);
 	text_char(text, '\n');
 }

@@ -7,6 +7,7 @@ sources += files(
   'field_values.c',
   'filter.c',
   'hits.c',
+  'namesakes.c',
   'order.c',
   'profile.c',
   'ranges.c',

@@ -53,12 +53,18 @@ static int by_content(const void *left, const void *right)
 	/* A file may have been rebuilt while it was recorded. */
 	for (u32 i = 0; !order && i < a->depth; i++)
 		order = COMPARE(a->stack[i]->binary->index, b->stack[i]->binary->index);
-	return order;
+	/* Two static functions may have one name. */
+	return order ? order : COMPARE(a->index, b->index);
+}
+
+void profile_number_tallies(struct profile *profile)
+{
+	for (size_t i = 0; i < profile->tallies.count; i++)
+		profile->tallies.items[i]->index = (u32)i;
 }
 
 void profile_put_in_order(struct profile *profile)
 {
 	VECTOR_SORT(&profile->tallies, by_content);
-	for (size_t i = 0; i < profile->tallies.count; i++)
-		profile->tallies.items[i]->index = (u32)i;
+	profile_number_tallies(profile);
 }

@@ -5,5 +5,6 @@
 
 /* 0 for functions that views treat as one, such as the same one in two recordings. */
 int function_compare(const struct function *a, const struct function *b);
-/* Sorts the tallies, and numbers them. */
+void profile_number_tallies(struct profile *profile);
+/* Sorts the tallies, those that say the same by their `index`, and numbers them. */
 void profile_put_in_order(struct profile *profile);

@@ -298,19 +298,33 @@ static struct error *gather(struct profile *profile, struct session *session,
 	return NULL;
 }
 
-/* Each worker's samples point to its own tallies, of which only one of each kind is kept. */
-static void keep_samples(struct profile *profile, struct counting *counting)
+/*
+ * Each worker's samples point to its own tallies, of which only one of each kind is kept. That one
+ * is left with the number of its first sample as its index.
+ */
+static struct error *keep_samples(struct profile *profile, struct counting *counting)
 {
 	struct text *gathered = &counting->timed_samples;
+	u32 *firsts = calloc(profile->tallies.count + 1, sizeof(*firsts));
 
+	TRY_ALLOC(firsts);
+	profile_number_tallies(profile);
 	for (size_t i = 1; i < counting->session->options.jobs; i++)
 		tallies_copy_indexes(&counting->counters[i].tallies,
 				     &counting->counters[0].tallies);
 	profile->samples.items = (void *)gathered->data;
 	profile->samples.count = gathered->length / sizeof(struct timed_sample);
 	*gathered = (struct text){0};
-	VECTOR_EACH(&profile->samples, sample)
+	for (size_t i = profile->samples.count; i-- > 0;) {
+		struct timed_sample *sample = &profile->samples.items[i];
+
+		firsts[sample->tally->index] = (u32)i;
 		sample->tally = profile->tallies.items[sample->tally->index];
+	}
+	for (size_t i = 0; i < profile->tallies.count; i++)
+		profile->tallies.items[i]->index = firsts[i];
+	free(firsts);
+	return NULL;
 }
 
 struct error *profile_build(struct session *session, const struct profile_options *options,
@@ -332,10 +346,10 @@ struct error *profile_build(struct session *session, const struct profile_option
 
 	if (!error)
 		error = gather(profile, session, &counting.counters[0].tallies.table, &totals);
+	if (!error && options->timed)
+		error = keep_samples(profile, &counting);
 	if (!error && (options->ordered || options->timed))
 		profile_put_in_order(profile);
-	if (!error && options->timed)
-		keep_samples(profile, &counting);
 	text_free(&counting.timed_samples);
 	for (size_t i = 0; i < jobs; i++) {
 		if (!error && !addresses_hand_over(&counting.counters[i].addresses, profile))

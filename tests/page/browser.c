@@ -60,6 +60,57 @@ TEST(functions_sort_and_follow_the_range)
 		    "100.00% main [kernel.kallsyms]\n3 samples · 3.00 ms\n");
 }
 
+TEST(shares_and_samples_are_those_of_report)
+{
+	const char *input = fixture("ppc64/fp.data"), *root = fixture("ppc64/sysroot");
+	const char *report = squeezed(OUTPUT(ANYPERF("report", input, "--symfs", root, "--stdio",
+						     "-q", "-n", "--sort=sym", "-g", "none")));
+
+	VIEW(input, "--symfs", root);
+
+	const char *rows = DRIVE(
+		"page.html#view=functions",
+		"print [...document.querySelectorAll('#function-table tr.user')].map(row => "
+		"[...row.cells].map(cell => cell.textContent)).filter(c => c[0] && c[3][0] != '[')"
+		".map(c => `${c[1]} ${c[0]} ${c[2]} [.] ${c[3]}`).join('\\n')");
+
+	assert_true(count_lines(rows) > 1);
+	for (const char *end; (end = strchr(rows, '\n')); rows = end + 1)
+		assert_contains(report, formatted("%.*s", (int)(end + 1 - rows), rows));
+}
+
+TEST(a_cut_stack_and_an_unmapped_address_keep_their_own_names)
+{
+	struct fake *fake = SCENE(true);
+	char stack[2 * SCENE_MAX_STACK] = "b";
+
+	for (size_t i = 1; i < sizeof(stack) - 1; i++)
+		stack[i] = i % 2 ? ' ' : 'b';
+	SAMPLE(fake, stack, .period = 3000);
+	FAKE_SAMPLE(fake, .pid = SCENE_PID, .time = 2000, .ip = 0x1008, .period = 1000);
+	fake_save(fake, "perf.data");
+	VIEW("--kallsyms", "kallsyms");
+	assert_text(DRIVE("page.html#view=functions", ROWS),
+		    "75.00% 75.00% 1 b [kernel.kallsyms]\n25.00% 25.00% 1 [unknown] [unknown]\n"
+		    "75.00% [truncated] [truncated]\n");
+}
+
+TEST(recordings_without_stacks_open_on_their_functions_and_can_be_told_apart)
+{
+	for (int run = 0; run < 2; run++) {
+		struct fake *fake = SCENE(false);
+
+		SAMPLE(fake, run ? "b" : "a", .period = run ? 3000 : 1000);
+		fake_save(fake, run ? "two.data" : "one.data");
+	}
+	VIEW("--kallsyms", "kallsyms", "./one.data", "./two.data");
+	assert_text(DRIVE("page.html#threads=recording:0", "text [aria-current=true] td",
+			  "text nav [aria-current=true]", "run location.hash = ''", "reload",
+			  "keys 1 g g g ArrowDown", "text #box"),
+		    "100.00%\n100.00%\n1\na\n[kernel.kallsyms]\nFunctions\n"
+		    "two.data 75.00% · 3.00 µs · 1 sample\n");
+}
+
 TEST(names_stay_text)
 {
 	struct fake *fake = SCENE(true, .host = MARKUP);

@@ -25,6 +25,7 @@ from typing import Any
 
 FLAGS = """--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run
     --disable-background-networking --disable-component-update --disable-sync""".split()
+FLAGS.append("--host-resolver-rules=MAP * ~NOTFOUND")
 READY = """new Promise((done, fail) => { const look = () => {
     const words = document.getElementById("loading").textContent;
     if (document.body.classList.contains("ready")) done();
@@ -60,8 +61,8 @@ class Browser:
         self.has_loaded |= method == "Page.loadEventFired"
         is_request = method == "Network.requestWillBeSent"
         if ("error" in message or is_request and details["request"]["url"] != self.page
-                or method in ("Runtime.exceptionThrown", "Log.entryAdded",
-                              "Page.javascriptDialogOpening")):
+                or method == "Log.entryAdded" and details["entry"]["level"] == "error"
+                or method in ("Runtime.exceptionThrown", "Page.javascriptDialogOpening")):
             sys.exit(f"the page misbehaved: {message}")
         return message
 

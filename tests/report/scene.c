@@ -33,7 +33,7 @@ struct fake *scene_create(struct fake_layout layout, bool stacks)
 	struct fake *fake = fake_create(layout);
 
 	write_kallsyms();
-	FAKE_EVENT(fake, .name = "cpu-clock", .max_stack = 8000,
+	FAKE_EVENT(fake, .name = "cpu-clock", .max_stack = SCENE_MAX_STACK,
 		   .sample_type = FAKE_USUAL_FIELDS | (stacks ? PERF_SAMPLE_CALLCHAIN : 0));
 	FAKE_MMAP(fake, .kernel = true, .path = "[kernel.kallsyms]_text", .start = KERNEL_START,
 		  .offset = KERNEL_START,

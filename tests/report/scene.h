@@ -5,7 +5,7 @@
 #include "support/fake.h"
 #include "support/run.h"
 
-enum { SCENE_PID = 7, SCENE_NUMBERED = 1200 };
+enum { SCENE_PID = 7, SCENE_NUMBERED = 1200, SCENE_MAX_STACK = 8000 };
 
 /*
  * A recording of the event "cpu-clock" in the process "app". Also writes the file "kallsyms", with

@@ -133,14 +133,8 @@ static int against_instruction(const void *key, const void *item)
 					      : address - instruction->address >= instruction->size;
 }
 
-static size_t instruction_of(const struct listings *listings, const struct annotator *annotator,
-			     const struct timed_sample *sample)
+static size_t instruction_of(const struct page_listing *listing, const struct timed_sample *sample)
 {
-	const struct tally *tally = sample->tally;
-	const struct page_listing *listing =
-		table_get(&listings->by_function,
-			  (uintptr_t)annotator_find(annotator, tally->stack[tally->inlined]));
-
 	if (!listing)
 		return 0;
 
@@ -151,6 +145,26 @@ static size_t instruction_of(const struct listings *listings, const struct annot
 			against_instruction);
 
 	return hit ? listing->first + (size_t)(hit - first) : 0;
+}
+
+static struct error *write_sampled(const struct listings *listings,
+				   const struct annotator *annotator, const struct profile *profile,
+				   struct json *json)
+{
+	VECTOR(const struct page_listing *) by_tally = {0};
+
+	TRY_ALLOC(VECTOR_RESERVE(&by_tally, profile->tallies.count + 1));
+	VECTOR_EACH(&profile->tallies, tally) {
+		const struct sampled_function *sampled =
+			annotator_find(annotator, (*tally)->stack[(*tally)->inlined]);
+
+		by_tally.items[(*tally)->index] =
+			table_get(&listings->by_function, (uintptr_t)sampled);
+	}
+	JSON_COLUMN(json, "sampled", &profile->samples, sample,
+		    instruction_of(by_tally.items[sample->tally->index], sample));
+	VECTOR_FREE(&by_tally);
+	return NULL;
 }
 
 struct error *page_code_json(const struct session *session, const struct profile *profile,
@@ -165,9 +179,9 @@ struct error *page_code_json(const struct session *session, const struct profile
 
 	struct error *error = write_listings(&listings, annotator, tree, json);
 
+	if (!error)
+		error = write_sampled(&listings, annotator, profile, json);
 	json_unsigned(json, "count", listings.instructions);
-	JSON_COLUMN(json, "sampled", &profile->samples, sample,
-		    instruction_of(&listings, annotator, sample));
 	json_end_object(json);
 	for (size_t i = 0; i < listings.count; i++)
 		annotation_destroy(listings.items[i].annotation);

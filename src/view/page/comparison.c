@@ -8,7 +8,6 @@ struct comparing {
 	struct page_stacks stacks;
 	VECTOR(struct function *) functions; /* by the index of their match */
 	struct arena arena;
-	struct text data;
 };
 
 /* A match's name is final only when all its members have been seen. */
@@ -170,37 +169,32 @@ static struct error *write_event(struct comparing *comparing, size_t index, stru
 	return NULL;
 }
 
-static struct error *compare(struct comparing *comparing)
+static struct error *compare(void *context, struct json *json)
 {
+	struct comparing *comparing = context;
 	const struct sides *sides = &comparing->diff->sides;
-	struct json json = {&comparing->data};
 
 	VECTOR_EACH(&sides->events, event)
 		for (enum side side = BEFORE; side < SIDES; side++)
 			VECTOR_EACH(&(*event)->tallies[side], tally)
 				TRY(choose_functions(comparing, *tally));
-	json_begin_object(&json, NULL);
-	json_unsigned(&json, "runs_before", sides->runs[BEFORE]);
-	json_begin_array(&json, "events");
+	json_unsigned(json, "runs_before", sides->runs[BEFORE]);
+	json_begin_array(json, "events");
 	for (size_t i = 0; i < sides->events.count; i++)
-		TRY(write_event(comparing, i, &json));
-	json_end_array(&json);
-	TRY(page_stacks_json(&comparing->stacks, &json));
-	TRY(page_description_json(sides->session, &json));
-	json_end_object(&json);
+		TRY(write_event(comparing, i, json));
+	json_end_array(json);
+	TRY(page_stacks_json(&comparing->stacks, json));
+	TRY(page_description_json(sides->session, json));
 	return session_check_strict(sides->session);
 }
 
 struct error *page_write_diff(struct diff *diff, const char *path)
 {
 	struct comparing comparing = {diff};
-	struct error *error = compare(&comparing);
+	struct error *error = page_save((page_part *[]){compare}, 1, &comparing, 1, path);
 
-	if (!error)
-		error = page_save(&comparing.data, path);
 	page_stacks_free(&comparing.stacks);
 	VECTOR_FREE(&comparing.functions);
 	arena_free(&comparing.arena);
-	text_free(&comparing.data);
 	return error;
 }

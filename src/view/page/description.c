@@ -54,7 +54,8 @@ struct error *page_doctor_json(const struct session *session, const struct profi
 		error = diagnoses_make(session, &usage, &diagnoses);
 	if (!error) {
 		json_begin_object(json, "doctor");
-		diagnoses_json(&diagnoses, json);
+		/* Where this machine was searched is not for those who get the page. */
+		diagnoses_json(&diagnoses, false, json);
 		json_end_object(json);
 	}
 	diagnoses_free(&diagnoses);

@@ -46,5 +46,8 @@ MUST_CHECK struct error *page_code_json(const struct session *session,
 					const struct profile *profile, struct call_tree *tree,
 					const struct annotator_options *options, struct json *json);
 
-/* Writes the page around its data. */
-MUST_CHECK struct error *page_save(const struct text *data, const char *path);
+typedef struct error *page_part(void *context, struct json *json);
+
+/* Makes and packs the parts side by side, and writes the page around them. */
+MUST_CHECK struct error *page_save(page_part *const writers[], size_t count, void *context,
+				   unsigned jobs, const char *path);

@@ -16,18 +16,19 @@ void page_stacks_free(struct page_stacks *stacks)
 	VECTOR_FREE(&stacks->tallies);
 }
 
-/* `numbers` is by the binaries' indexes, and counts from 1. */
-static void write_binaries(const struct call_tree *tree, u32 *numbers, struct json *json)
+/* Gives each function the number of its binary. Those of one path are one. */
+static struct error *write_binaries(const struct call_tree *tree, u32 *numbers,
+				    struct table *by_path, struct json *json)
 {
-	u32 count = 0;
-
 	json_begin_array(json, "binaries");
-	VECTOR_EACH(&tree->functions, function) {
-		const struct binary *binary = (*function)->binary;
+	for (size_t i = 0; i < tree->functions.count; i++) {
+		const struct binary *binary = tree->functions.items[i]->binary;
+		const u32 *known = table_get(by_path, (uintptr_t)binary->path);
 
-		if (numbers[binary->index])
+		numbers[i] = known ? *known : (u32)by_path->count;
+		if (known)
 			continue;
-		numbers[binary->index] = ++count;
+		TRY_ALLOC(table_set(by_path, (uintptr_t)binary->path, &numbers[i]));
 		json_begin_object(json, NULL);
 		json_string(json, "name", binary->short_name->printable);
 		json_string(json, "path", binary->path->printable);
@@ -36,30 +37,30 @@ static void write_binaries(const struct call_tree *tree, u32 *numbers, struct js
 		json_end_object(json);
 	}
 	json_end_array(json);
+	return NULL;
 }
 
 static struct error *write_functions(const struct call_tree *tree, struct json *json)
 {
-	size_t last_binary = 0;
-
-	VECTOR_EACH(&tree->functions, function)
-		last_binary = MAX(last_binary, (*function)->binary->index);
-
-	u32 *numbers = calloc(last_binary + 1, sizeof(*numbers));
+	u32 *numbers = calloc(tree->functions.count + 1, sizeof(*numbers));
+	struct table by_path = {0};
 
 	TRY_ALLOC(numbers);
-	write_binaries(tree, numbers, json);
+
+	struct error *error = write_binaries(tree, numbers, &by_path, json);
+
 	json_begin_object(json, "functions");
 	json_begin_array(json, "name");
 	VECTOR_EACH(&tree->functions, function)
 		json_string(json, NULL,
 			    function_is_named(*function) ? (*function)->name->printable : "");
 	json_end_array(json);
-	JSON_COLUMN(json, "binary", &tree->functions, each, numbers[(*each)->binary->index] - 1);
+	JSON_COLUMN(json, "binary", &tree->functions, each, numbers[each - tree->functions.items]);
 	JSON_COLUMN(json, "inlined", &tree->functions, each, (*each)->inlined);
 	json_end_object(json);
+	table_free(&by_path);
 	free(numbers);
-	return NULL;
+	return error;
 }
 
 static void write_nodes(const struct call_tree *tree, struct json *json)

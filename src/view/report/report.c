@@ -1,22 +1,10 @@
 /* Settles the options, reads the profile and deals its tallies out to one sheet for each event. */
-#include "format/describe/raw_events.h"
+#include "profile/namesakes.h"
 #include "unwind/stack.h"
 #include "view/report/model.h"
 #include "view/report/share.h"
 
 #define DEFAULT_THRESHOLD 0.5
-
-/* The sheets of all events with one name. A file's nth such event gets the nth sheet. */
-struct namesakes {
-	VECTOR(struct sheet *) sheets;
-	const struct source *source;
-	size_t taken; /* by that source */
-};
-
-struct dealer {
-	struct report *report;
-	struct table namesakes_by_name, sheets_by_event;
-};
 
 bool report_is_call_graph(const char *words)
 {
@@ -45,60 +33,30 @@ static struct error *parse_options(struct report *report, struct graph_style *st
 	return keys_parse(&report->keys, options->sort, report->session);
 }
 
-static const struct name *intern_name(const struct report *report, const struct event_total *total,
-				      event_namer *namer)
+static struct sheet *sheet_of(const struct report *report, const struct joined_events *events,
+			      const struct event *event)
 {
-	struct text text = {0};
-
-	namer(&text, total->source->recording, total->event);
-
-	const struct name *name =
-		text.failed ? NULL : names_intern(report->session->names, text_bytes(&text));
-
-	text_free(&text);
-	return name;
+	return report->sheets.items[joined_event_of(events, event)->index];
 }
 
-static struct error *add_event(struct dealer *dealer, const struct event_total *total)
+static struct error *deal(struct report *report, struct joined_events *events)
 {
-	struct report *report = dealer->report;
-	const struct name *name = intern_name(report, total, event_word);
+	TRY(joined_events_make(events, report->profile, report->session->names));
+	VECTOR_EACH(events, joined) {
+		struct sheet *sheet = ARENA_NEW(&report->arena, struct sheet);
 
-	TRY_ALLOC(name);
-
-	struct namesakes *namesakes = table_get(&dealer->namesakes_by_name, (uintptr_t)name);
-
-	if (!namesakes) {
-		TRY_ALLOC(namesakes = ARENA_NEW(&report->arena, struct namesakes));
-		TRY_ALLOC(table_set(&dealer->namesakes_by_name, (uintptr_t)name, namesakes));
+		TRY_ALLOC(sheet && VECTOR_PUSH(&report->sheets, sheet));
+		sheet->event = joined->word;
+		sheet->title = joined->title;
 	}
-	if (namesakes->source != total->source)
-		namesakes->taken = 0;
-	namesakes->source = total->source;
-	if (namesakes->taken == namesakes->sheets.count) {
-		struct sheet *fresh = ARENA_NEW(&report->arena, struct sheet);
+	VECTOR_EACH(&report->profile->events, total) {
+		struct sheet *sheet = sheet_of(report, events, total->event);
 
-		TRY_ALLOC(fresh && VECTOR_PUSH(&report->sheets, fresh) &&
-			  VECTOR_PUSH(&namesakes->sheets, fresh));
+		sheet->has_stacks |= event_has_stacks(total->event);
+		share_add(&sheet->all, total->all);
 	}
-
-	struct sheet *sheet = namesakes->sheets.items[namesakes->taken++];
-
-	sheet->event = name;
-	TRY_ALLOC(sheet->title = intern_name(report, total, event_title));
-	sheet->has_stacks |= event_has_stacks(total->event);
-	share_add(&sheet->all, total->all);
-	TRY_ALLOC(table_set(&dealer->sheets_by_event, (uintptr_t)total->event, sheet));
-	return NULL;
-}
-
-static struct error *deal(struct dealer *dealer, const struct profile *profile)
-{
-	VECTOR_EACH(&profile->events, total)
-		TRY(add_event(dealer, total));
-	VECTOR_EACH(&profile->tallies, tally) {
-		struct sheet *sheet =
-			table_get(&dealer->sheets_by_event, (uintptr_t)(*tally)->event);
+	VECTOR_EACH(&report->profile->tallies, tally) {
+		struct sheet *sheet = sheet_of(report, events, (*tally)->event);
 
 		TRY_ALLOC(VECTOR_PUSH(&sheet->tallies, *tally));
 	}
@@ -107,14 +65,10 @@ static struct error *deal(struct dealer *dealer, const struct profile *profile)
 
 static struct error *make_sheets(struct report *report)
 {
-	struct dealer dealer = {report};
-	struct error *error = deal(&dealer, report->profile);
-	struct namesakes *namesakes;
+	struct joined_events events = {0};
+	struct error *error = deal(report, &events);
 
-	TABLE_EACH(&dealer.namesakes_by_name, namesakes)
-		VECTOR_FREE(&namesakes->sheets);
-	table_free(&dealer.namesakes_by_name);
-	table_free(&dealer.sheets_by_event);
+	joined_events_free(&events);
 	return error;
 }
 

@@ -78,10 +78,9 @@ export class BoxTree {
 
   /** For each thread, a key that leads back to the thread after which its group is named. */
   numberGroups() {
-    const { profile } = this.selection;
-    const { threads } = profile;
-    const groups = threads.map(({ pid, source }, i) =>
-      this.grouping === "process" ? `${source} ${pid}` : profile.groupName(i, this.grouping));
+    const { threads } = this.selection.profile;
+    const groups = threads.map(({ comm, pid, source }, thread) =>
+      String({ command: comm, process: [source, pid], thread, recording: source }[this.grouping]));
     /** @type {Map<string, number>} */
     const leaders = new Map();
     threads.forEach(({ pid, tid }, i) => {
@@ -104,7 +103,7 @@ export class BoxTree {
     const level = this.grouping ? box.depth - 1 : box.depth;
     if (level < 0) return group;
     const stack = profile.stack(tally);
-    if (level >= stack.length) return undefined;
+    if (level >= stack.length || this.selection.event.placeless) return undefined;
     return stack[this.inverted ? level : stack.length - 1 - level];
   }
 

@@ -21,6 +21,8 @@ interface Data {
 interface ProfileEvent {
   name: string;
   unit: "time" | "events" | "percent";
+  /** Its samples have no address. */
+  placeless?: boolean;
   /** Only in a comparison. */
   verdicts?: Verdicts;
 }

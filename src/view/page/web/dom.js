@@ -17,6 +17,14 @@ export function showControl(id, shown) {
   /** @type {HTMLElement} */ (byId(id).parentElement).hidden = !shown;
 }
 
+/** @param {string} id of a menu */
+export function chooseNext(id) {
+  const menu = /** @type {HTMLSelectElement} */ (byId(id));
+  if (!menu.length || menu.closest("label[hidden]")) return;
+  menu.selectedIndex = (menu.selectedIndex + 1) % menu.length;
+  menu.dispatchEvent(new Event("change"));
+}
+
 /**
  * @param {string} kind a tag and its classes, as in "td.number.quiet"
  * @param {Child[]} children

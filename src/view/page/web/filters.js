@@ -1,7 +1,7 @@
 /* The controls that choose the event, the threads and the processor. */
 
 import { byId, control, make, showControl } from "./dom.js";
-import { counted, formatCount, formatPeriod, formatShare } from "./format.js";
+import { counted, formatAmount, formatCount, formatShare } from "./format.js";
 import { change, state } from "./state.js";
 
 /** @typedef {import("./profile.js").Profile} Profile */
@@ -35,7 +35,7 @@ function optionGroup(label, options) {
 
 /** @param {Profile} profile */
 export function setUpFilters(profile) {
-  const { threads, data: { events, tallies, timeline } } = profile;
+  const { files, threads, data: { events, tallies, timeline } } = profile;
   const threadSamples = new Uint32Array(threads.length);
   if (timeline) timeline.thread.forEach(thread => threadSamples[thread]++);
   const eventSamples = new Map(bySamples(tallies.event, tallies.samples));
@@ -48,6 +48,7 @@ export function setUpFilters(profile) {
     return [new Option(eventSamples.size > 1 ? `${name} (${formatCount(samples)})` : name, String(i))];
   }));
   byId("threads").append(new Option("all", ""),
+    optionGroup("Recordings", files.length > 1 ? files.map((file, i) => new Option(file, `recording:${i}`)) : []),
     optionGroup("Commands", commands.slice(0, MOST_CHOICES).map(([comm]) => new Option(comm, `command:${comm}`))),
     optionGroup("Threads", busiest.slice(0, MOST_CHOICES).map(([thread]) =>
       new Option(profile.groupName(thread, "thread"), `thread:${thread}`))));
@@ -55,11 +56,6 @@ export function setUpFilters(profile) {
   showControl("cpu", cpus.length > 1);
   showControl("threads", !profile.isComparison);
   for (const id of ["event", "threads", "cpu"]) byId(id).onchange = () => change({ [id]: control(id).value });
-}
-
-export function chooseNextEvent() {
-  const { options, selectedIndex } = /** @type {HTMLSelectElement} */ (byId("event"));
-  if (options.length) change({ event: options[(selectedIndex + 1) % options.length].value });
 }
 
 /** @param {Scope} scope @param {Selection} selection @param {Search} search */
@@ -72,5 +68,5 @@ export function showFilters(scope, selection, search) {
   if (control("search").value !== state.search) control("search").value = state.search;
   byId("matched").textContent = search.active ? `${formatShare(matched, period)} matched` : "";
   byId("selected").textContent = counted(samples, "sample") +
-    (profile.isComparison ? "" : ` · ${formatPeriod(period, event)}${event.unit === "time" ? "" : " events"}`);
+    (profile.isComparison ? "" : ` · ${formatAmount(period, event)}`);
 }

@@ -2,31 +2,34 @@
 
 import { addressOf, BoxTree } from "./boxes.js";
 import { describeChange } from "./change.js";
-import { byId, control, hideTooltip, make, showControl, showTooltip, themed } from "./dom.js";
+import { byId, chooseNext, control, hideTooltip, make, showControl, showTooltip, themed } from "./dom.js";
 import { paintFlame, placeBoxes, ROW_HEIGHT } from "./flame_paint.js";
-import { counted, formatPeriod, formatShare } from "./format.js";
+import { counted, formatAmount, formatShare } from "./format.js";
 import { change, memo, state } from "./state.js";
 
 /** @typedef {import("./boxes.js").Box} Box */
+/** @typedef {import("./profile.js").Profile} Profile */
 /** @typedef {import("./selection.js").Selection} Selection */
 /** @typedef {import("./selection.js").Search} Search */
 /** @typedef {Parameters<typeof paintFlame>[1]} Scene */
-
-export const GROUPINGS = ["", "command", "process", "thread"];
 
 /** @param {BoxTree} tree @param {Box} box */
 function describeBox(tree, box) {
   const { profile, period, event } = tree.selection;
   const own = box.key < 0 || tree.inverted ? "" : ` · self ${formatShare(tree.ownPeriod(box), period)}`;
   const numbers = profile.isComparison ? describeChange(box, event)
-    : `${formatShare(box.period, period)} · ${formatPeriod(box.period, event)} · ` +
+    : `${formatShare(box.period, period)} · ${formatAmount(box.period, event)} · ` +
       `${counted(box.samples, "sample")}${own}`;
   const home = box.key < 0 ? "" : profile.binary(box.key).name + profile.remark(box.key);
   return [make("b", box.name), make("span", numbers), make("span.quiet", home)];
 }
 
-/** @param {boolean} isComparison */
-function showLegend(isComparison) {
+/** @param {Selection} selection */
+function showLegend({ profile: { isComparison, hasStacks }, event }) {
+  if (!isComparison && (event.placeless || !hasStacks)) {
+    byId("legend").textContent = `These samples have no ${event.placeless ? "addresses" : "call stacks"}.`;
+    return;
+  }
   const entries = isComparison
     ? [["more", "more than before"], ["less", "less"], ["neutral", "within noise"]]
     : [["user", "user"], ["kernel", "kernel"]];
@@ -38,7 +41,10 @@ function showLegend(isComparison) {
 }
 
 export class FlameView {
-  constructor() {
+  /** @param {Profile} profile */
+  constructor(profile) {
+    this.groupings = ["command", "process", "thread", ...profile.files.length > 1 ? ["recording"] : []];
+    byId("group").append(new Option("nothing", ""), ...this.groupings.map(name => new Option(name)));
     this.canvas = byId("flame-canvas");
     this.scroller = byId("flame-scroll");
     /** @type {ReturnType<typeof memo<BoxTree>>} */
@@ -59,7 +65,7 @@ export class FlameView {
   /** @param {Selection} selection @param {Search} search */
   show(selection, search) {
     const { isComparison } = selection.profile;
-    const grouping = GROUPINGS.includes(state.group) && !isComparison ? state.group : "";
+    const grouping = this.groupings.includes(state.group) && !isComparison ? state.group : "";
     const inverted = state.inverted !== "";
     const tree = this.cachedTree([selection, grouping, inverted],
       () => new BoxTree(selection, grouping, inverted));
@@ -72,7 +78,7 @@ export class FlameView {
     showControl("group", !isComparison);
     control("inverted").checked = inverted;
     control("unzoom").disabled = !zoomed.parent;
-    showLegend(isComparison);
+    showLegend(selection);
     byId("flame-height").style.height = `${rows.length * ROW_HEIGHT}px`;
     this.canvas.style.height = `${this.scroller.clientHeight}px`;
     this.moveCursor(this.scene, this.scene.cursor);
@@ -146,6 +152,7 @@ export class FlameView {
     else if (key === "Enter") this.zoom(cursor);
     else if (key === "c") byId("box-calls").click();
     else if (key === "a") byId("box-instructions").click();
+    else if (key === "g") chooseNext("group");
     else if (key === "i") byId("inverted").click();
     else return false;
     return true;

@@ -35,6 +35,11 @@ export function formatPeriod(period, { unit }) {
   return unit === "time" ? formatDuration(period) : scaled(period, ["", " k", " M", " G", " T"]);
 }
 
+/** @param {number} period @param {ProfileEvent} event Gives it with its unit. */
+export function formatAmount(period, event) {
+  return formatPeriod(period, event) + (event.unit !== "events" ? "" : period === 1 ? " event" : " events");
+}
+
 /** @param {number} nanoseconds @param {number} grain the least difference that must show */
 export function formatSeconds(nanoseconds, grain) {
   const decimals = 9 - Math.floor(Math.log10(grain) + 1e-9);

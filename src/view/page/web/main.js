@@ -1,8 +1,8 @@
 /* Loads the profile, and keeps the views in step with the state and the keyboard. */
 
-import { byId, control, hideTooltip } from "./dom.js";
-import { chooseNextEvent, setUpFilters, showFilters } from "./filters.js";
-import { FlameView, GROUPINGS } from "./flame.js";
+import { byId, chooseNext, control, hideTooltip } from "./dom.js";
+import { setUpFilters, showFilters } from "./filters.js";
+import { FlameView } from "./flame.js";
 import { FunctionsView } from "./functions.js";
 import { InstructionsView } from "./instructions.js";
 import { unpackProfile } from "./profile.js";
@@ -32,10 +32,15 @@ const GENERAL_KEYS = new Map([
   ["/", () => control("search").select()],
   ["?", () => byId("show-keys").click()],
   ["d", () => byId("theme").click()],
-  ["e", chooseNextEvent],
-  ["g", () => change({ group: GROUPINGS[(GROUPINGS.indexOf(state.group) + 1) % GROUPINGS.length], zoom: "" })],
+  ["e", () => chooseNext("event")],
   ["Escape", dropNarrowest],
 ]);
+
+/** @param {Profile} profile Without stacks, a table says more than a flame graph of one row. */
+function defaultsFor({ hasStacks, tallyCount, data }) {
+  if (hasStacks || !tallyCount) return {};
+  return { group: "command", view: data.events[data.tallies.event[0]].placeless ? "flame" : "functions" };
+}
 
 class Page {
   /** @param {Profile} profile */
@@ -45,7 +50,7 @@ class Page {
     this.timeline = timeline && profile.tickCount > 1 ? new TimelineView(profile, timeline) : null;
     /** @type {Map<string, View>} */
     this.views = new Map();
-    if (profile.tallyCount) this.views.set("flame", new FlameView());
+    if (profile.tallyCount) this.views.set("flame", new FlameView(profile));
     if (profile.tallyCount && !profile.isComparison)
       this.views.set("functions", new FunctionsView()).set("instructions", new InstructionsView());
     this.views.set("recording", { show() {}, press: () => false });
@@ -58,8 +63,8 @@ class Page {
   }
 
   start() {
-    const { data, tallyCount } = this.profile;
-    showRecordings(data);
+    const { tallyCount } = this.profile;
+    showRecordings(this.profile);
     setUpFilters(this.profile);
     for (const name of VIEW_NAMES) {
       byId(`tab-${name}`).hidden = !this.views.has(name);
@@ -80,7 +85,7 @@ class Page {
       if (detail && target instanceof HTMLButtonElement) target.blur();
     });
     document.body.classList.add("ready");
-    watchState(() => this.show());
+    watchState(defaultsFor(this.profile), () => this.show());
   }
 
   viewName() {

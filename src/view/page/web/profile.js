@@ -1,13 +1,25 @@
 /* The profile that the page holds. */
 
 /** @param {string} base64 of deflated JSON */
-export async function unpackProfile(base64) {
+async function unpackPart(base64) {
   const characters = atob(base64);
   const bytes = new Uint8Array(characters.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
   const deflated = /** @type {ReadableStream} */ (new Response(bytes).body);
   const json = deflated.pipeThrough(new DecompressionStream("deflate"));
-  return new Profile(await new Response(json).json());
+  return new Response(json).json();
+}
+
+/** @param {string} text parts of the data, with commas between them */
+export async function unpackProfile(text) {
+  return new Profile(Object.assign({}, ...await Promise.all(text.split(",").map(unpackPart))));
+}
+
+/** @param {Info[]} recordings Gives their paths without the folders that all have in common. */
+function shortFileNames(recordings) {
+  const paths = recordings.map(({ file }) => file.split(/\/(?=.)/));
+  const firstOwn = paths[0].findIndex((part, i) => paths.some(path => path[i] !== part || i + 1 === path.length));
+  return paths.map(path => path.slice(firstOwn).join("/"));
 }
 
 export class Profile {
@@ -18,6 +30,7 @@ export class Profile {
     this.functionCount = data.functions.name.length;
     this.tallyCount = data.tallies.node.length;
     this.threads = data.timeline ? data.timeline.threads : [];
+    this.files = shortFileNames(data.recordings);
     this.hasStacks = data.nodes.back.some(Boolean);
     /** @type {number[][]} */
     this.stacksByNode = new Array(data.nodes.back.length);
@@ -83,13 +96,13 @@ export class Profile {
 
   /**
    * @param {number} thread
-   * @param {string} grouping "command", "process" or "thread"
+   * @param {string} grouping "command", "process", "thread" or "recording"
    */
   groupName(thread, grouping) {
     const { comm, pid, tid, source } = this.threads[thread];
     if (grouping === "command") return comm;
-    const { recordings } = this.data;
-    const file = recordings.length > 1 ? ` in ${recordings[source].file}` : "";
+    if (grouping === "recording") return this.files[source];
+    const file = this.files.length > 1 ? ` in ${this.files[source]}` : "";
     return (grouping === "process" ? `${comm} ${pid}` : `${comm} ${pid}/${tid}`) + file;
   }
 

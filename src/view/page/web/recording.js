@@ -3,6 +3,8 @@
 import { byId, make, table } from "./dom.js";
 import { counted, formatCount, formatDuration, formatShare } from "./format.js";
 
+/** @typedef {import("./profile.js").Profile} Profile */
+
 const SLIGHT_SHARE = 0.01;
 
 /** @param {(string | number | null)[]} parts Gives those that are known, on one line. */
@@ -16,9 +18,8 @@ function workload({ recorder }) {
   return words.includes("--") ? words.slice(words.indexOf("--") + 1).join(" ") : "";
 }
 
-/** @param {Data} data */
-function showHeader({ recordings, runs_before: before }) {
-  const files = recordings.map(({ file }) => file.replace(/^.*\/(?=.)/, ""));
+/** @param {Profile} profile */
+function showHeader({ files, data: { recordings, runs_before: before } }) {
   const sides = before ? [files.slice(0, before), files.slice(before)] : [files];
   const title = sides.map(side => side.join(", ")).join(" → ");
   const [{ machine, time }] = recordings;
@@ -34,7 +35,7 @@ function showHeader({ recordings, runs_before: before }) {
 function eventRow({ name, frequency, period, samples, count, lost_samples: lost }) {
   const rate = frequency ? `${formatCount(frequency)} Hz` : period && `1 in ${formatCount(period)}`;
   return make("tr", make("td", name), make("td.number.minor", rate || ""),
-    make("td.number", formatCount(samples)), make("td.number.minor", formatCount(count)),
+    make("td.number", formatCount(samples)), make("td.number.minor", samples ? formatCount(count) : ""),
     make("td.number", formatCount(lost)));
 }
 
@@ -87,8 +88,9 @@ function binariesSection(binaries, samples) {
     table([make("th", "Path"), ...headings, make("th.binary.minor", "Has")], rows));
 }
 
-/** @param {Data} data */
-export function showRecordings(data) {
+/** @param {Profile} profile */
+export function showRecordings(profile) {
+  const { data } = profile;
   const { binaries, samples } = data.doctor || { binaries: [], samples: 0 };
   const troubled = binaries.filter(({ problem }) => problem);
   const matters = (/** @type {Diagnosis} */ binary) => binary.unnamed_samples >= samples * SLIGHT_SHARE;
@@ -99,7 +101,7 @@ export function showRecordings(data) {
   ];
   const slight = troubled.filter(binary => !matters(binary)).map(binary => finding(binary, samples));
   const pane = byId("recording");
-  showHeader(data);
+  showHeader(profile);
   byId("findings-count").textContent = findings.length ? String(findings.length) : "";
   if (slight.length) {
     const words = `${counted(slight.length, "file")} with a problem in under ${100 * SLIGHT_SHARE}% of the samples`;

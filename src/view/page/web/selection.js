@@ -32,8 +32,8 @@ export class Scope {
     this.event = events[this.eventIndex] || { name: "", unit: "events" };
     this.cpu = parseIndex(state.cpu, Infinity);
     this.hasTally = Uint8Array.from(tallies.event, event => Number(event === this.eventIndex));
-    this.hasThread = Uint8Array.from(profile.threads, ({ comm }, i) =>
-      Number(["", `command:${comm}`, `thread:${i}`].includes(state.threads)));
+    this.hasThread = Uint8Array.from(profile.threads, ({ comm, source }, i) =>
+      Number(["", `recording:${source}`, `command:${comm}`, `thread:${i}`].includes(state.threads)));
   }
 
   /** @param {Timeline} timeline @param {number} sample */

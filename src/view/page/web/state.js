@@ -1,10 +1,10 @@
 /* All that the user has chosen. It lives in the address, so that links and "back" work. */
 
-const DEFAULT_STATE = Object.freeze({
+const DEFAULT_STATE = {
   view: "flame",
   theme: "",
   event: "",
-  /** "command:NAME", or "thread:INDEX". */
+  /** "recording:INDEX", "command:NAME" or "thread:INDEX". */
   threads: "",
   cpu: "",
   /** "FROM-TO" in ticks, without the last. */
@@ -17,7 +17,7 @@ const DEFAULT_STATE = Object.freeze({
   /** A column, with "-" before it for the other direction. */
   sort: "self",
   fn: "",
-});
+};
 
 /** @typedef {Record<keyof typeof DEFAULT_STATE, string>} State */
 
@@ -29,12 +29,16 @@ let onStateChange = () => {};
 
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
-  for (const key of STATE_KEYS) state[key] = given.get(key) || DEFAULT_STATE[key];
+  for (const key of STATE_KEYS) state[key] = given.has(key) ? String(given.get(key)) : DEFAULT_STATE[key];
   onStateChange();
 }
 
-/** @param {() => void} listener is called now, and after each change */
-export function watchState(listener) {
+/**
+ * @param {Partial<State>} defaults that suit this profile
+ * @param {() => void} listener is called now, and after each change
+ */
+export function watchState(defaults, listener) {
+  Object.assign(DEFAULT_STATE, defaults);
   onStateChange = listener;
   addEventListener("popstate", readAddress);
   readAddress();

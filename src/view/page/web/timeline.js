@@ -1,7 +1,7 @@
 /* The samples over time, and the choice of a range. */
 
 import { beginDrawing, byId, hideTooltip, make, showTooltip, themed } from "./dom.js";
-import { formatDuration, formatPeriod, formatSeconds } from "./format.js";
+import { formatAmount, formatDuration, formatSeconds } from "./format.js";
 import { chosenRange } from "./selection.js";
 import { change, memo } from "./state.js";
 
@@ -103,7 +103,7 @@ export class TimelineView {
     showTooltip(event, [
       make("b", formatSeconds(index * span, span)),
       make("span", this.sums.event.unit === "time" ? `${(total / span).toFixed(2)} CPUs busy`
-        : `${formatPeriod(total, this.sums.event)} in ${formatDuration(span)}`),
+        : `${formatAmount(total, this.sums.event)} in ${formatDuration(span)}`),
       make("span.quiet", "Drag to choose a range"),
     ]);
   }
@@ -140,10 +140,10 @@ export class TimelineView {
    * @param {number} width
    * @param {number} height
    */
-  paintBars(pen, { bars, ticksPerBar }, width, height) {
+  paintBars(pen, { bars, ticksPerBar, event }, width, height) {
     const scale = (height - 4) / Math.max(1, ...bars.map(barTotal));
     const step = width * ticksPerBar / this.profile.tickCount;
-    const colours = LAYERS.map(themed);
+    const colours = LAYERS.map(layer => themed(event.placeless ? "quiet" : layer));
     bars.forEach((bar, i) => {
       const [left, right] = [Math.round(i * step), Math.round((i + 1) * step)];
       let y = height;
