@@ -148,7 +148,7 @@ static bool is_one_of(const struct function *function, const char *const *names)
 	const char *name = function->name->raw;
 
 	for (; *names; names++)
-		if (strncmp(name, *names, strlen(*names)) == 0) {
+		if (*name == **names && strncmp(name, *names, strlen(*names)) == 0) {
 			const char *rest = name + strlen(*names);
 
 			if (!*rest || strcmp(rest, ".abi0") == 0)
@@ -192,6 +192,22 @@ static bool ends_coroutine(struct binary *binary, u64 offset)
 	return strcmp(function->name->raw, "__start_context") == 0;
 }
 
+/* Reading code costs a page fault, and no signal handler returns into the midst of a function. */
+static bool is_amid_function(const struct site *site, const struct cfi_entry *entry)
+{
+	enum { LONGEST_SIGNAL_RETURN = 32 };
+	u64 inside = site->address - entry->start;
+
+	return !entry->signal_frame && inside > LONGEST_SIGNAL_RETURN && inside < entry->size;
+}
+
+static bool returns_from_signal(const struct site *site, bool may_have_begun, u64 address,
+				struct unwind_rule *rule)
+{
+	return signal_return_rule(site->arch, &site->code, site->address, rule) ||
+	       (may_have_begun && begun_signal_return_rule(site->arch, &site->code, address, rule));
+}
+
 static void find_rules(struct binary *binary, const struct site *site, u64 offset, bool interrupted,
 		       struct frame_rules *result)
 {
@@ -202,12 +218,13 @@ static void find_rules(struct binary *binary, const struct site *site, u64 offse
 	u64 address = site->address - back, displacement;
 	const struct function *function = binary_function_at(binary, offset - back, &displacement);
 	u64 start = function_is_named(function) ? address - displacement : 0;
+	struct cfi_entry entry;
+	bool in_eh_frame = image_table_rule(files, site->image, EH_FRAME, address, &entry, rule);
 
 	result->source = RULE_FROM_TABLE;
 	result->count = 1;
-	if (signal_return_rule(site->arch, &site->code, site->address, rule) ||
-	    (interrupted && start != address &&
-	     begun_signal_return_rule(site->arch, &site->code, address, rule)))
+	if (!(in_eh_frame && is_amid_function(site, &entry)) &&
+	    returns_from_signal(site, interrupted && start != address, address, rule))
 		return;
 	if (switches_stacks(function)) {
 		result->source = RULE_OTHER_STACK;
@@ -218,8 +235,8 @@ static void find_rules(struct binary *binary, const struct site *site, u64 offse
 		*rule = (struct unwind_rule){.outermost = true};
 		return;
 	}
-	if (image_table_rule(files, site->image, EH_FRAME, address, rule) ||
-	    image_table_rule(files, site->image, DEBUG_FRAME, address, rule) ||
+	if (in_eh_frame ||
+	    image_table_rule(files, site->image, DEBUG_FRAME, address, &entry, rule) ||
 	    (!interrupted && exidx_rule(site->image->file, address, rule)))
 		return;
 	if ((!start && address - entry_of(site) < ENTRY_CODE_SIZE) ||

@@ -42,15 +42,14 @@ static void prepare(struct files *files, struct image *image, enum frame_table t
 }
 
 bool image_table_rule(struct files *files, struct image *image, enum frame_table table, u64 address,
-		      struct unwind_rule *rule)
+		      struct cfi_entry *entry, struct unwind_rule *rule)
 {
 	const struct cfi *cfi = &image->frames.tables[table];
-	struct cfi_entry entry;
 
 	if (!image->frames.ready[table])
 		prepare(files, image, table);
-	return cfi_find(cfi, address, &entry) &&
-	       cfi_rule(cfi, &entry, image->file->arch->unwinding, address, rule);
+	return cfi_find(cfi, address, entry) &&
+	       cfi_rule(cfi, entry, image->file->arch->unwinding, address, rule);
 }
 
 void frame_tables_free(struct frame_tables *tables)

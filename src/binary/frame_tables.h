@@ -16,7 +16,7 @@ struct frame_tables {
 	struct cfi tables[FRAME_TABLE_COUNT];
 };
 
-/* The rule at `address` in one of the tables of a loaded image. Thread-safe. */
+/* The rule at `address` in one of the tables of a loaded image, and its entry. Thread-safe. */
 bool image_table_rule(struct files *files, struct image *image, enum frame_table table, u64 address,
-		      struct unwind_rule *rule);
+		      struct cfi_entry *entry, struct unwind_rule *rule);
 void frame_tables_free(struct frame_tables *tables);

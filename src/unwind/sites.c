@@ -76,12 +76,14 @@ static struct site *add_site(struct sites *sites, const struct process_view *vie
 }
 
 struct site *sites_find_anew(struct sites *sites, const struct process_view *view, u64 address,
-			     bool interrupted)
+			     bool interrupted, struct site *guess)
 {
 	struct placement place =
 		locate_placement(view->locator, view->thread, view->space, MODE_USER, address);
 	u64 offset = address + place.bias;
 
+	if (guess && guess->binary == place.binary && guess->offset == offset)
+		return guess;
 	/* Broken stacks hold ever new addresses, which are all alike to us. */
 	if (place.binary == binaries_unmapped(view->thread->binaries, MODE_USER))
 		offset = 2;

@@ -28,7 +28,7 @@ struct site {
 	const struct unwind_rule *rules[MOST_RULES]; /* each cut off after its last register */
 };
 
-enum { RECENT_SITE_BITS = 12 };
+enum { RECENT_SITE_BITS = 14 };
 
 /* A zeroed one is ready. */
 struct sites {
@@ -49,21 +49,26 @@ struct process_view {
 	const struct arch *arch;
 };
 
+/* `guess` may be NULL. */
 struct site *sites_find_anew(struct sites *sites, const struct process_view *view, u64 address,
-			     bool interrupted);
+			     bool interrupted, struct site *guess);
 
 /* NULL when memory runs out. */
 static inline struct site *sites_find(struct sites *sites, const struct process_view *view,
 				      u64 address, bool interrupted)
 {
-	u64 hash = (address ^ (uintptr_t)view->space) * GOLDEN_RATIO;
-	struct recent_site *recent = &sites->recent[hash >> (64 - RECENT_SITE_BITS)];
+	struct recent_site *recent =
+		&sites->recent[address * GOLDEN_RATIO >> (64 - RECENT_SITE_BITS)];
 
 	if (interrupted || !view->space)
-		return sites_find_anew(sites, view, address, interrupted);
-	if (unlikely(recent->address != address || recent->space != view->space))
+		return sites_find_anew(sites, view, address, interrupted, NULL);
+	if (unlikely(recent->address != address || recent->space != view->space)) {
+		/* Each mapping of data makes a new space, and leaves the code where it was. */
+		struct site *guess = recent->address == address ? recent->site : NULL;
+
 		*recent = (struct recent_site){view->space, address,
-					       sites_find_anew(sites, view, address, false)};
+					       sites_find_anew(sites, view, address, false, guess)};
+	}
 	return recent->site;
 }
 
