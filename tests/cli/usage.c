@@ -81,6 +81,30 @@ TEST(every_flag_of_the_installed_perf_is_known)
 	}
 }
 
+TEST(the_manual_lists_the_flags_that_are_refused)
+{
+	static const char heading[] = "Options of perf that are not supported:\n";
+	const char *manual = squeezed(read_text(fixture("../../docs/from-perf.md")));
+	const char *names = OUTPUT(ANYPERF("help", "--format", "names"));
+	int lists = 0;
+
+	for (const char *end; (end = strchr(names, '\n')); names = end + 1) {
+		const char *name = formatted("%.*s", (int)(end - names), names);
+		const char *verb = strchr(name, ' ');
+		const char *help =
+			OUTPUT(verb ? ANYPERF("help", formatted("%.*s", (int)(verb - name), name),
+					      verb + 1)
+				    : ANYPERF("help", name));
+		const char *list = strstr(help, heading);
+
+		if (list)
+			assert_contains(manual, squeezed(formatted("### %s\n\n%s", name,
+								   list + strlen(heading))));
+		lists += list != NULL;
+	}
+	assert_true(lists >= 10);
+}
+
 TEST(perfs_habitual_spellings_work)
 {
 	save_simple("perf.data", "app", 3);
