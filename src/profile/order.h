@@ -7,4 +7,4 @@
 int function_compare(const struct function *a, const struct function *b);
 void profile_number_tallies(struct profile *profile);
 /* Sorts the tallies, those that say the same by their `index`, and numbers them. */
-void profile_put_in_order(struct profile *profile);
+MUST_CHECK struct error *profile_put_in_order(struct profile *profile, unsigned jobs);

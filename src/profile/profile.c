@@ -349,7 +349,7 @@ struct error *profile_build(struct session *session, const struct profile_option
 	if (!error && options->timed)
 		error = keep_samples(profile, &counting);
 	if (!error && (options->ordered || options->timed))
-		profile_put_in_order(profile);
+		error = profile_put_in_order(profile, jobs);
 	text_free(&counting.timed_samples);
 	for (size_t i = 0; i < jobs; i++) {
 		if (!error && !addresses_hand_over(&counting.counters[i].addresses, profile))

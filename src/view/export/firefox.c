@@ -1,5 +1,7 @@
 /* The Firefox Profiler's "processed" format. It upgrades old versions as it loads them. */
 #include "base/json.h"
+#include "base/pipeline.h"
+#include "base/pool.h"
 #include "format/build_id.h"
 #include "profile/call_tree.h"
 #include "view/export/format.h"
@@ -7,6 +9,19 @@
 #include "view/export/threads.h"
 
 enum { PROCESSED_VERSION = 49, GECKO_VERSION = 24, RESOURCE_LIBRARY = 1, NS_PER_MS = 1000000 };
+
+enum { TRACKS_PER_JOB = 4 };
+
+/* A thread that is being written. Its strings are its functions' names, then its resources'. */
+struct track {
+	PER_JOB const struct sampled_thread *thread;
+	const struct tally *process;
+	struct text text, label;
+	struct json json;
+	struct call_tree tree;
+	struct numbering resource_numbers;
+	VECTOR(struct binary *) resources;
+};
 
 struct firefox {
 	struct export_job *job;
@@ -16,12 +31,9 @@ struct firefox {
 	u64 start;
 	struct numbering library_numbers;
 	VECTOR(struct binary *) libraries;
-	struct text label;
-
-	/* Of one thread. Its strings are its functions' names, then its resources'. */
-	struct call_tree tree;
-	struct numbering resource_numbers;
-	VECTOR(struct binary *) resources;
+	struct track *tracks;
+	size_t next_thread;
+	const struct tally *process; /* of the thread before that */
 };
 
 /* An array with one `value` for each `i` below `count`. */
@@ -41,7 +53,15 @@ static void put_literal(struct json *json, const char *key, const char *literal)
 static void put_constant_column(struct json *json, const char *key, size_t count,
 				const char *literal)
 {
-	COLUMN(json, key, count, put_literal, literal);
+	size_t length = strlen(literal);
+
+	json_begin_array(json, key);
+	for (size_t i = 0; i < count; i++) {
+		if (i)
+			text_char(json->text, ',');
+		text_add(json->text, literal, length);
+	}
+	json_end_array(json);
 }
 
 static void put_milliseconds(struct json *json, const char *key, u64 nanoseconds)
@@ -111,26 +131,26 @@ static u32 library_of(struct firefox *firefox, struct binary *binary)
 	return number;
 }
 
-static u32 resource_of(struct firefox *firefox, const struct function *function)
+static u32 resource_of(struct track *track, const struct function *function)
 {
-	struct numbering *numbers = &firefox->resource_numbers;
+	struct numbering *numbers = &track->resource_numbers;
 	uintptr_t key = (uintptr_t)function->binary;
 	u32 number = numbering_of(numbers, BYTES_OF_VALUE(key));
 
-	numbers->failed |= numbers->is_new && !VECTOR_PUSH(&firefox->resources, function->binary);
+	numbers->failed |= numbers->is_new && !VECTOR_PUSH(&track->resources, function->binary);
 	return number;
 }
 
 /* There is one frame for each function. */
-static void put_functions(struct firefox *firefox)
+static void put_functions(struct track *track)
 {
-	const struct function **functions = firefox->tree.functions.items;
-	size_t count = firefox->tree.functions.count;
-	struct json *json = &firefox->json;
+	const struct function **functions = track->tree.functions.items;
+	size_t count = track->tree.functions.count;
+	struct json *json = &track->json;
 
 	begin_table(json, "funcTable", count);
 	COLUMN(json, "name", count, json_unsigned, i);
-	COLUMN(json, "resource", count, json_unsigned, resource_of(firefox, functions[i]));
+	COLUMN(json, "resource", count, json_unsigned, resource_of(track, functions[i]));
 	put_constant_column(json, "isJS", count, "false");
 	put_constant_column(json, "relevantForJS", count, "false");
 	put_constant_column(json, "fileName", count, "null");
@@ -152,27 +172,32 @@ static void put_functions(struct firefox *firefox)
 	json_end_object(json);
 }
 
-static void put_resources_and_strings(struct firefox *firefox)
+static void put_strings(struct track *track)
 {
-	size_t count = firefox->resources.count;
-	struct json *json = &firefox->json;
+	struct json *json = &track->json;
+
+	json_begin_array(json, "stringArray");
+	VECTOR_EACH(&track->tree.functions, function) {
+		track->label.length = 0;
+		function_put_label(&track->label, *function);
+		json_bytes(json, NULL, text_bytes(&track->label));
+	}
+	VECTOR_EACH(&track->resources, binary)
+		json_name(json, NULL, (*binary)->short_name);
+	json_end_array(json);
+}
+
+static void put_resources(struct firefox *firefox, struct track *track)
+{
+	size_t count = track->resources.count;
+	struct json *json = &track->json;
 
 	begin_table(json, "resourceTable", count);
-	COLUMN(json, "lib", count, json_unsigned, library_of(firefox, firefox->resources.items[i]));
-	COLUMN(json, "name", count, json_unsigned, firefox->tree.functions.count + i);
+	COLUMN(json, "lib", count, json_unsigned, library_of(firefox, track->resources.items[i]));
+	COLUMN(json, "name", count, json_unsigned, track->tree.functions.count + i);
 	COLUMN(json, "type", count, json_unsigned, RESOURCE_LIBRARY);
 	put_constant_column(json, "host", count, "null");
 	json_end_object(json);
-
-	json_begin_array(json, "stringArray");
-	VECTOR_EACH(&firefox->tree.functions, function) {
-		firefox->label.length = 0;
-		function_put_label(&firefox->label, *function);
-		json_bytes(json, NULL, text_bytes(&firefox->label));
-	}
-	VECTOR_EACH(&firefox->resources, binary)
-		json_name(json, NULL, (*binary)->short_name);
-	json_end_array(json);
 }
 
 static void put_caller(struct json *json, const char *key, u32 caller)
@@ -194,12 +219,12 @@ static void put_stacks(struct json *json, const struct call_tree *tree)
 	json_end_object(json);
 }
 
-static void put_samples(struct firefox *firefox, const struct sampled_thread *thread)
+static void put_samples(const struct firefox *firefox, struct track *track)
 {
-	const struct timed_sample **samples = thread->samples;
+	const struct timed_sample **samples = track->thread->samples;
 	bool is_time = firefox->job->events.chosen->is_time;
-	size_t count = thread->sample_count;
-	struct json *json = &firefox->json;
+	size_t count = track->thread->sample_count;
+	struct json *json = &track->json;
 
 	begin_table(json, "samples", count);
 	COLUMN(json, "stack", count, json_unsigned, firefox->leaves[samples[i]->tally->index]);
@@ -235,23 +260,75 @@ static void put_identity(struct json *json, const struct tally *thread, const st
 		"\"functionSize\":[],\"libIndex\":[],\"name\":[]}");
 }
 
-static struct error *put_thread(struct firefox *firefox, const struct sampled_thread *thread,
-				const struct tally *process)
+static struct error *begin_track(void *context, size_t slot, bool *made)
 {
+	struct firefox *firefox = context;
+	struct track *track = &firefox->tracks[slot];
+
+	*made = firefox->next_thread < firefox->threads.count;
+	if (!*made)
+		return NULL;
+	track->json = (struct json){&track->text, .needs_comma = firefox->next_thread > 0};
+	track->thread = &firefox->threads.items[firefox->next_thread++];
+
+	const struct tally *thread = track->thread->last, *process = firefox->process;
+
+	if (!process || process->source != thread->source || process->pid != thread->pid)
+		firefox->process = thread;
+	track->process = firefox->process;
+	return NULL;
+}
+
+static struct error *fill_track(void *context, size_t slot, UNUSED size_t worker)
+{
+	const struct firefox *firefox = context;
+	struct track *track = &firefox->tracks[slot];
+	const struct sampled_thread *thread = track->thread;
+
 	for (size_t i = 0; i < thread->tally_count; i++)
-		TRY_ALLOC(call_tree_add(&firefox->tree, thread->tallies[i],
+		TRY_ALLOC(call_tree_add(&track->tree, thread->tallies[i],
 					&firefox->leaves[thread->tallies[i]->index]));
-	json_begin_object(&firefox->json, NULL);
-	put_identity(&firefox->json, thread->last, process);
-	put_functions(firefox);
-	put_resources_and_strings(firefox);
-	put_stacks(&firefox->json, &firefox->tree);
-	put_samples(firefox, thread);
-	json_end_object(&firefox->json);
-	call_tree_free(&firefox->tree);
-	firefox->resources.count = 0;
-	TRY_ALLOC(numbering_free(&firefox->resource_numbers));
-	return output_drain(&firefox->job->output);
+	json_begin_object(&track->json, NULL);
+	put_identity(&track->json, thread->last, track->process);
+	put_functions(track);
+	put_strings(track);
+	put_stacks(&track->json, &track->tree);
+	put_samples(firefox, track);
+	TRY_ALLOC(numbering_free(&track->resource_numbers) && !track->label.failed);
+	return NULL;
+}
+
+/* All threads share the libraries' numbers, which must come in order. */
+static struct error *end_track(void *context, size_t slot)
+{
+	struct firefox *firefox = context;
+	struct track *track = &firefox->tracks[slot];
+
+	put_resources(firefox, track);
+	json_end_object(&track->json);
+	call_tree_free(&track->tree);
+	track->resources.count = 0;
+	return output_write(&firefox->job->output, &track->text);
+}
+
+static struct error *put_threads(struct firefox *firefox)
+{
+	unsigned jobs = firefox->job->session->options.jobs, count = jobs * TRACKS_PER_JOB;
+
+	TRY_ALLOC(firefox->tracks = pool_alloc_per_job(count, sizeof(struct track)));
+
+	struct error *error = pipeline_run(
+		&(struct pipeline){jobs, count, firefox, begin_track, fill_track, end_track});
+
+	for (struct track *track = firefox->tracks; track < firefox->tracks + count; track++) {
+		text_free(&track->text);
+		text_free(&track->label);
+		call_tree_free(&track->tree);
+		numbering_free(&track->resource_numbers);
+		VECTOR_FREE(&track->resources);
+	}
+	free(firefox->tracks);
+	return error;
 }
 
 static void put_library(struct json *json, struct binary *binary)
@@ -274,7 +351,6 @@ static void put_library(struct json *json, struct binary *binary)
 static struct error *put_profile(struct firefox *firefox, const struct profile *profile)
 {
 	struct json *json = &firefox->json;
-	const struct tally *process = NULL;
 
 	TRY(threads_gather(&firefox->threads, profile));
 	TRY_ALLOC(firefox->leaves = calloc(profile->tallies.count + 1, sizeof(u32)));
@@ -284,12 +360,7 @@ static struct error *put_profile(struct firefox *firefox, const struct profile *
 	json_begin_object(json, NULL);
 	put_meta(firefox);
 	json_begin_array(json, "threads");
-	VECTOR_EACH(&firefox->threads, thread) {
-		if (!process || process->source != thread->last->source ||
-		    process->pid != thread->last->pid)
-			process = thread->last;
-		TRY(put_thread(firefox, thread, process));
-	}
+	TRY(put_threads(firefox));
 	json_end_array(json);
 	json_begin_array(json, "libs");
 	VECTOR_EACH(&firefox->libraries, binary)
@@ -297,7 +368,7 @@ static struct error *put_profile(struct firefox *firefox, const struct profile *
 	json_end_array(json);
 	json_end_object(json);
 	text_char(json->text, '\n');
-	TRY_ALLOC(!firefox->label.failed && !firefox->library_numbers.failed);
+	TRY_ALLOC(!firefox->library_numbers.failed);
 	return NULL;
 }
 
@@ -310,10 +381,6 @@ static struct error *write_firefox(struct export_job *job)
 	free(firefox.leaves);
 	numbering_free(&firefox.library_numbers);
 	VECTOR_FREE(&firefox.libraries);
-	text_free(&firefox.label);
-	call_tree_free(&firefox.tree);
-	numbering_free(&firefox.resource_numbers);
-	VECTOR_FREE(&firefox.resources);
 	return error;
 }
 

@@ -100,15 +100,15 @@ static bool add_callees(struct graph *graph, struct flame caller)
 	return true;
 }
 
-/* The hue tells the kind of code. The name varies it a little, the same in every graph. */
+/* As on the page, the kernel is warm. The name varies the hue, the same in every graph. */
 static void put_colour(struct text *text, const struct label *label)
 {
 	static const struct {
 		unsigned hue, hues, saturation;
 	} palettes[] = {[CODE_OTHER] = {210, 10, 12},
-			[CODE_USER] = {16, 30, 92},
-			[CODE_KERNEL] = {196, 22, 68},
-			[CODE_GENERATED] = {100, 45, 50}};
+			[CODE_USER] = {176, 40, 62},
+			[CODE_KERNEL] = {20, 22, 88},
+			[CODE_GENERATED] = {90, 40, 50}};
 	unsigned mix = 0;
 
 	for (size_t i = 0; i < label->text.size; i++)
