@@ -1,2 +1,2 @@
-tests += ['stacks', 'readers']
+tests += ['stacks', 'readers', 'totals']
 helpers += files('../report/scene.c')

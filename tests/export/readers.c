@@ -1,9 +1,6 @@
 /* Real recordings, read back by other programs and held against the recording machine's perf. */
-#include <unistd.h>
-
 #include "support/run.h"
 
-#define FLAMEGRAPH "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
 #define RUN_OF(file, ...)                                                                 \
 	ANYPERF(__VA_ARGS__, fixture("s390x/" file), "--symfs", fixture("s390x/sysroot"), \
 		"--kallsyms", fixture("s390x/kallsyms"))
@@ -23,14 +20,6 @@ static size_t recorded_switches(void)
 {
 	return count_occurrences(read_text(fixture("s390x/sched.script.txt")),
 				 "sched:sched_switch:");
-}
-
-TEST(flamegraph_pl_reads_folded_stacks)
-{
-	if (access(FLAMEGRAPH, R_OK) < 0)
-		test_skip("libdevel-nytprof-perl is not installed");
-	EXPORT("fp.data", "-o", "out.folded");
-	assert_contains(sh("perl " FLAMEGRAPH " out.folded | tr -d ,"), "all (" PERIODS " samples");
 }
 
 TEST(pprof_finds_totals_labels_and_build_ids)
@@ -85,6 +74,25 @@ TEST(firefox_tables_are_whole_and_add_up)
 		"print(len(weights), sum(w for _, w in weights),\n"
 		"      sum(w for name, w in weights if name == 'workload!heavy'))\n");
 	assert_text(sh("python3 check.py"), SAMPLES " " PERIODS " " HEAVY_PERIODS "\n");
+}
+
+/* The profiler's own loader, from npm. Its daemon may start later than `load` waits. */
+TEST(the_firefox_profiler_reads_names_and_weights)
+{
+	skip_without("profiler-cli");
+	EXPORT("fp.data", "-o", "out.json");
+	sh("export PROFILER_CLI_SESSION_DIR=. PROFILER_CLI_NO_SYMBOLICATE=1\n"
+	   "profiler-cli load out.json --session test\n"
+	   "for try in $(seq 60); do\n"
+	   "  profiler-cli thread functions --session test --thread t-0 --json >functions && break\n"
+	   "  sleep 1\n"
+	   "done\n"
+	   "profiler-cli stop test");
+	assert_text(sh("python3 -c \"import json\n"
+		       "print(*(round(f['totalSamples'] * 1e6)\n"
+		       "  for f in json.load(open('functions'))['functions']\n"
+		       "  if f['nameWithLibrary'] == 'workload!heavy'))\""),
+		    HEAVY_PERIODS "\n");
 }
 
 TEST(timed_formats_say_the_same_of_missing_names_as_report)
@@ -147,6 +155,12 @@ TEST(a_slice_whose_end_is_filtered_out_is_not_drawn)
 
 	assert_lacks(trace, "next_comm: \"migration/0\"");
 	assert_contains(trace, "name: \"next_comm\"\nstr_value: \"migration/0\"");
+}
+
+TEST(a_whole_trace_keeps_every_slice)
+{
+	EXPORT("sched.data", "-o", "out.pftrace");
+	assert_lacks(decode_trace(), "event_name: \"sched:sched_switch\"");
 }
 
 TEST(the_queries_of_the_manual_work)

@@ -1,4 +1,5 @@
 /* Events, names and files, on recordings whose stacks are spelled out. */
+#include <string.h>
 #include <unistd.h>
 
 #include "../report/scene.h"
@@ -32,7 +33,7 @@ TEST(folded_stacks_weigh_their_periods_over_all_files)
 	assert_text(OUTPUT(FOLDED("a.data", "b.data", "-S", "b")), "app;main;b 24\n");
 }
 
-TEST(one_event_is_taken_with_all_its_kinds_of_core)
+static void save_hybrid_events(void)
 {
 	struct fake *fake = SCENE(true, .word_size = 8);
 	unsigned atom = add_event(fake, "cpu_atom/cycles/P"),
@@ -44,6 +45,11 @@ TEST(one_event_is_taken_with_all_its_kinds_of_core)
 	SAMPLE(fake, "main a", .event = misses, .period = 300);
 	SAMPLE(fake, "main a", .event = again, .period = 4000);
 	fake_save(fake, "perf.data");
+}
+
+TEST(one_event_is_taken_with_all_its_kinds_of_core)
+{
+	save_hybrid_events();
 
 	struct run run = FOLDED("perf.data");
 
@@ -55,27 +61,93 @@ TEST(one_event_is_taken_with_all_its_kinds_of_core)
 	assert_status(FOLDED("--event", "cache"), 2);
 }
 
-TEST(names_stay_text)
+TEST(formats_of_many_events_keep_them_apart)
+{
+	skip_without("sqlite3");
+	save_hybrid_events();
+	assert_status(EXPORT("-o", "out.db"), 0);
+	assert_text(OUTPUT(RUN("sqlite3", "out.db",
+			       "SELECT name, sum(period) FROM sample JOIN event ON id = event"
+			       " GROUP BY id")),
+		    "cycles:P|21\ncache-misses|300\ncache-misses#2|4000\n");
+}
+
+#define MARKUP "]]></script><a>&'\""
+
+static void export_odd_names(const char *output)
 {
 	struct fake *fake = SCENE(true, .word_size = 8);
 
 	FAKE_COMM(fake, .pid = 9, .name = "<a>;&'\"\n\xff 12");
 	SAMPLE(fake, "main", .pid = 9, .period = 3);
 	fake_save(fake, "perf.data");
-	assert_text(OUTPUT(FOLDED("perf.data")), "<a>:&'\"\\n\\xff_12;main 3\n");
-	assert_status(EXPORT("-o", "out.svg"), 0);
-	assert_status(EXPORT("-o", "out.json"), 0);
+
+	const char *symbols = read_text("kallsyms"), *name = strstr(symbols, "main\n");
+
+	REQUIRE(name);
+	write_text("kallsyms", formatted("%.*s" MARKUP "%s", (int)(name - symbols), symbols,
+					 name + strlen("main")));
+	assert_status(EXPORT("-o", output), 0);
+}
+
+TEST(names_stay_text_in_folded_stacks)
+{
+	export_odd_names("out.folded");
+	assert_text(read_text("out.folded"), "<a>:&'\"\\n\\xff_12;" MARKUP " 3\n");
+}
+
+TEST(names_stay_text_in_svg)
+{
+	export_odd_names("out.svg");
 	assert_text(
-		OUTPUT(RUN(
-			"python3", "-c",
-			"import json, xml.dom.minidom as xml\n"
-			"print(xml.parse('out.svg').getElementsByTagName('text')[-2].firstChild.data)\n"
-			"print(json.load(open('out.json'))['threads'][0]['name'])")),
-		"<a>;&'\"\\n\\xff 12\n<a>;&'\"\n\\xff 12\n");
+		OUTPUT(RUN("python3", "-c",
+			   "import xml.dom.minidom as xml\n"
+			   "for text in xml.parse('out.svg').getElementsByTagName('text')[-2:]:\n"
+			   "  print(text.firstChild.data)")),
+		"<a>;&'\"\\n\\xff 12\n" MARKUP "\n");
+}
+
+TEST(names_stay_text_in_json)
+{
+	export_odd_names("out.json");
+	assert_text(OUTPUT(RUN("python3", "-c",
+			       "import json\n"
+			       "thread, = json.load(open('out.json'))['threads']\n"
+			       "print(thread['name'], thread['stringArray'][0])")),
+		    "<a>;&'\"\n\\xff 12 " MARKUP "\n");
+}
+
+TEST(names_stay_text_in_pprof)
+{
+	skip_without("go");
+	export_odd_names("out.pprof");
+
+	const char *raw = OUTPUT(RUN("go", "tool", "pprof", "-raw", "out.pprof"));
+
+	assert_contains(raw, "command:[<a>;&'\"\\n\\xff 12]");
+	assert_contains(raw, " " MARKUP " ");
+}
+
+/* protoc prints strings as C does, and complains of any that are not UTF-8. */
+TEST(names_stay_text_in_perfetto)
+{
+	skip_without("protoc");
+	export_odd_names("out.pftrace");
+	copy_file(fixture("../export/trace.proto"), "trace.proto");
+
+	struct run run = shell("protoc --decode=Trace trace.proto <out.pftrace");
+
+	assert_contains(OUTPUT(run), "name: \"<a>;&\\'\\\"\\\\n\\\\xff 12\"");
+	assert_contains(run.out, "str: \"]]></script><a>&\\'\\\"\"");
+	assert_text(run.err, "");
+}
+
+TEST(names_stay_text_in_sqlite)
+{
 	skip_without("sqlite3");
-	assert_status(EXPORT("-o", "out.db"), 0);
-	assert_text(OUTPUT(RUN("sqlite3", "out.db", "SELECT comm FROM thread")),
-		    "<a>;&'\"\\n\\xff 12\n");
+	export_odd_names("out.db");
+	assert_text(OUTPUT(RUN("sqlite3", "out.db", "SELECT comm, name FROM thread, function")),
+		    "<a>;&'\"\\n\\xff 12|" MARKUP "\n");
 }
 
 TEST(flames_are_as_wide_as_their_periods)
@@ -129,11 +201,62 @@ TEST(every_format_can_be_empty)
 TEST(bad_requests_write_nothing)
 {
 	save_two_stacks("perf.data");
-	assert_contains(FOLDED("-o", "perf.data").err, "also the output");
 	assert_contains(EXPORT("-o", "out").err, "give --format");
 	assert_contains(EXPORT("--format", "gif", "-o", "out").err, "not 'gif'");
 	assert_contains(EXPORT("--format", "sqlite").err, "regular file");
 	assert_status(FOLDED("--event", "cycles", "-o", "out"), 2);
 	assert_status(ANYPERF("export", "--strict", "--format", "sqlite", "-o", "out"), 1);
 	assert_true(access("out", F_OK) < 0);
+}
+
+TEST(the_ending_tells_the_format)
+{
+	static const char *const endings[][2] = {
+		{"folded", "folded"},	  {"collapsed", "folded"},
+		{"svg", "svg"},		  {"pb.gz", "pprof"},
+		{"pprof", "pprof"},	  {"json", "firefox"},
+		{"pftrace", "perfetto"},  {"perfetto-trace", "perfetto"},
+		{"perfetto", "perfetto"}, {"db", "sqlite"},
+		{"sqlite", "sqlite"},	  {"sqlite3", "sqlite"},
+	};
+
+	save_two_stacks("perf.data");
+	for (size_t i = 0; i < COUNT_OF(endings); i++) {
+		const char *guessed = formatted("guessed.%s", endings[i][0]);
+
+		assert_status(EXPORT("-o", guessed), 0);
+		assert_status(EXPORT("--format", endings[i][1], "-o", "told.svg"), 0);
+		assert_status(RUN("cmp", guessed, "told.svg"), 0);
+	}
+}
+
+TEST(an_output_that_is_an_input_is_refused)
+{
+	save_two_stacks("a.data");
+	save_two_stacks("b.data");
+	REQUIRE(symlink("b.data", "link") == 0);
+	for (size_t i = 0; i < COUNT_OF(formats); i++)
+		assert_contains(
+			EXPORT("--format", formats[i], "a.data", "b.data", "-o", "link").err,
+			"also the output");
+	assert_status(RUN("cmp", "a.data", "b.data"), 0);
+}
+
+TEST(an_output_that_does_not_fit_leaves_the_old_one)
+{
+	struct fake *fake = SCENE(true, .word_size = 8);
+
+	for (unsigned i = 0; i < SCENE_NUMBERED; i++)
+		SAMPLE(fake, formatted("main f%u", i), .period = 1);
+	fake_save(fake, "perf.data");
+	write_text("folder/out", "old");
+	for (size_t i = 0; i < COUNT_OF(formats); i++) {
+		struct run run = shell(formatted(
+			"ulimit -f 2; $ANYPERF export --kallsyms kallsyms --format %s -o folder/out",
+			formats[i]));
+
+		assert_status(run, 1);
+		assert_contains(run.err, "cannot write");
+		assert_text(OUTPUT(shell("ls -A folder; cat folder/out")), "out\nold");
+	}
 }
