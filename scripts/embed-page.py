@@ -21,6 +21,10 @@ def policy_hash(text: str) -> str:
     return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
+def filled(template: str, parts: dict[str, str]) -> str:
+    return re.sub(r"@(\w+)@", lambda match: parts[match[1]], template)
+
+
 def c_array(name: str, text: str) -> str:
     data = text.encode() + b"\0"
     lines = (data[at:at + BYTES_PER_LINE] for at in range(0, len(data), BYTES_PER_LINE))
@@ -34,8 +38,7 @@ def main() -> None:
     script = re.sub(r"^import .*;\n|^export ", "", joined(paths, ".js"), flags=re.MULTILINE)
     parts = {"STYLE": style, "STYLE_HASH": policy_hash(style),
              "SCRIPT": script, "SCRIPT_HASH": policy_hash(script)}
-    before, after = (re.sub(r"@(\w+)@", lambda match: parts[match[1]], half)
-                     for half in joined(paths, ".html").split("@DATA@"))
+    before, after = (filled(half, parts) for half in joined(paths, ".html").split("@DATA@"))
     output.write_text('#include "view/page/template.h"\n' + c_array("page_before_data", before)
                       + c_array("page_after_data", after))
 

@@ -8,6 +8,7 @@
 	(skip_without("chromium"), \
 	 squeezed(OUTPUT(RUN("python3", fixture("../page/drive.py"), __VA_ARGS__))))
 #define ROWS "text #function-table tbody tr"
+#define FIRST_ROW "text #function-table tbody tr:first-child"
 #define MARKUP "</script><img/src=x/onerror=alert(1)>"
 
 enum { MILLISECOND = 1000000 };
@@ -51,7 +52,7 @@ TEST(functions_sort_and_follow_the_range)
 	view_scene();
 	assert_text(DRIVE("page.html#view=functions&range=9-x&fn=999&zoom=..", ROWS,
 			  "text #calls tbody tr", "click #function-table th:nth-child(4) button",
-			  ROWS ":first-child", "drag #timeline @0.62,0.95", ROWS, "text #selected"),
+			  FIRST_ROW, "drag #timeline @0.62,0.95", ROWS, "text #selected"),
 		    "90.00% 90.00% 9 b [kernel.kallsyms]\n10.00% 40.00% 1 c [kernel.kallsyms]\n"
 		    "100.00% main [kernel.kallsyms]\n60.00% a [kernel.kallsyms]\n"
 		    "66.67% 6.00 ms a\n33.33% 3.00 ms c\n"
@@ -59,6 +60,13 @@ TEST(functions_sort_and_follow_the_range)
 		    "100.00% 100.00% 3 b [kernel.kallsyms]\n100.00% c [kernel.kallsyms]\n"
 		    "100.00% main [kernel.kallsyms]\n3 samples · 3.00 ms\n");
 }
+
+static const char named_rows[] =
+	"print [...document.querySelectorAll('#function-table tr.user')]"
+	".map(row => [...row.cells].map(cell => cell.textContent))"
+	".filter(([self, , , name]) => self && name[0] != '[')"
+	".map(([self, total, samples, name]) => `${total} ${self} ${samples} [.] ${name}`)"
+	".join('\\n')";
 
 TEST(shares_and_samples_are_those_of_report)
 {
@@ -68,11 +76,7 @@ TEST(shares_and_samples_are_those_of_report)
 
 	VIEW(input, "--symfs", root);
 
-	const char *rows = DRIVE(
-		"page.html#view=functions",
-		"print [...document.querySelectorAll('#function-table tr.user')].map(row => "
-		"[...row.cells].map(cell => cell.textContent)).filter(c => c[0] && c[3][0] != '[')"
-		".map(c => `${c[1]} ${c[0]} ${c[2]} [.] ${c[3]}`).join('\\n')");
+	const char *rows = DRIVE("page.html#view=functions", named_rows);
 
 	assert_true(count_lines(rows) > 1);
 	for (const char *end; (end = strchr(rows, '\n')); rows = end + 1)

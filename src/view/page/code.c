@@ -151,19 +151,19 @@ static struct error *write_sampled(const struct listings *listings,
 				   const struct annotator *annotator, const struct profile *profile,
 				   struct json *json)
 {
-	VECTOR(const struct page_listing *) by_tally = {0};
+	const struct page_listing **by_tally =
+		calloc(profile->tallies.count + 1, sizeof(*by_tally));
 
-	TRY_ALLOC(VECTOR_RESERVE(&by_tally, profile->tallies.count + 1));
+	TRY_ALLOC(by_tally);
 	VECTOR_EACH(&profile->tallies, tally) {
 		const struct sampled_function *sampled =
 			annotator_find(annotator, (*tally)->stack[(*tally)->inlined]);
 
-		by_tally.items[(*tally)->index] =
-			table_get(&listings->by_function, (uintptr_t)sampled);
+		by_tally[(*tally)->index] = table_get(&listings->by_function, (uintptr_t)sampled);
 	}
 	JSON_COLUMN(json, "sampled", &profile->samples, sample,
-		    instruction_of(by_tally.items[sample->tally->index], sample));
-	VECTOR_FREE(&by_tally);
+		    instruction_of(by_tally[sample->tally->index], sample));
+	free(by_tally);
 	return NULL;
 }
 
