@@ -1,10 +1,11 @@
 #include "binary/shelf.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <elf.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <linux/magic.h>
+#include <stdio.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -144,9 +145,9 @@ static struct error *index_file(struct shelf *shelf, const char *path)
 		       : NULL;
 }
 
-static int by_name(const FTSENT **left, const FTSENT **right)
+static int is_not_dots(const struct dirent *entry)
 {
-	return strcmp((*left)->fts_name, (*right)->fts_name);
+	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
 }
 
 static bool is_kernel_interface(const char *folder)
@@ -158,20 +159,39 @@ static bool is_kernel_interface(const char *folder)
 }
 
 /* Links to folders are not followed: they loop, and in a sysroot they lead out of it. */
-static struct error *index_folder(struct shelf *shelf, const char *path)
+static bool is_real_folder(const struct dirent *entry, const char *path)
 {
-	FTS *walk = fts_open((char *[]){(char *)path, NULL},
-			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, by_name);
-	struct error *error = walk ? NULL : error_from_errno("cannot list it");
+	struct stat status;
 
-	for (FTSENT *entry; !error && (entry = fts_read(walk));) {
-		if (entry->fts_info == FTS_D && is_kernel_interface(entry->fts_path))
-			fts_set(walk, entry, FTS_SKIP);
-		else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP)
-			error = index_file(shelf, entry->fts_path);
+	if (entry->d_type != DT_UNKNOWN)
+		return entry->d_type == DT_DIR;
+	return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* Not by fts: in a 32-bit glibc, even fts64 ends a folder at the first 64-bit inode or offset. */
+static struct error *index_folder(struct shelf *shelf, const char *folder)
+{
+	if (is_kernel_interface(folder))
+		return NULL;
+
+	struct dirent **entries = NULL;
+	int count = scandir(folder, &entries, is_not_dots, versionsort);
+	struct error *error = count < 0 && errno == ENOMEM ? error_no_memory() : NULL;
+	const char *slash = bytes_end_with(bytes_of(folder), "/") ? "" : "/";
+
+	for (int i = 0; i < count; i++) {
+		char *path;
+
+		if (!error && asprintf(&path, "%s%s%s", folder, slash, entries[i]->d_name) < 0)
+			error = error_no_memory();
+		if (!error) {
+			error = is_real_folder(entries[i], path) ? index_folder(shelf, path)
+								 : index_file(shelf, path);
+			free(path);
+		}
+		free(entries[i]);
 	}
-	if (walk)
-		fts_close(walk);
+	free(entries);
 	return error;
 }
 
