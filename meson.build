@@ -11,6 +11,7 @@ cc = meson.get_compiler('c')
 
 add_project_arguments(
   '-D_GNU_SOURCE',
+  '-D_TIME_BITS=64',
   '-DANYPERF_VERSION="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments(
     '-Wformat=2',
@@ -41,10 +42,11 @@ linked_libraries = [
   dependency('liblzma'),
   dependency('libzstd'),
   dependency('zlib'),
-  cc.find_library('iberty'),
   cc.find_library('m'),
 ]
 libraries = linked_libraries + [
+  # Static only, and part of both installed libraries.
+  cc.find_library('iberty'),
   # For the constants of dwarf.h.
   dependency('libdw').partial_dependency(compile_args: true),
   # Loaded on use.

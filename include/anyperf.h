@@ -36,7 +36,10 @@ void anyperf_error_free(struct anyperf_error *error);
 
 struct anyperf_recording;
 
-/* Set `size` to its sizeof, so that it can grow. Other members may be zero. Strings are copied. */
+/*
+ * Set `size` to its sizeof, so that it can grow: a library that is too old for a member that is set
+ * refuses it. Other members may be zero. Strings are copied.
+ */
 struct anyperf_options {
 	size_t size;
 	const char *symfs;    /* the folder that holds the recording machine's files */
@@ -47,7 +50,7 @@ struct anyperf_options {
 	bool with_lines;      /* frames have their file and line */
 };
 
-/* `path` may be "-" for standard input, and `options` NULL. */
+/* `path` may be "-" for standard input, and `options` NULL. An error leaves `*result` NULL. */
 struct anyperf_error *anyperf_open(const char *path, const struct anyperf_options *options,
 				   struct anyperf_recording **result);
 /* Accepts NULL. */

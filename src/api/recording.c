@@ -16,16 +16,28 @@ static bool keep(struct anyperf_recording *recording, const char *string, const 
 	return !string || (*copy = arena_string(&recording->strings, bytes_of(string)));
 }
 
+/* A caller may have been built with an older header than the library, or with a newer one. */
+static struct error *take_options(const struct anyperf_options *given,
+				  struct anyperf_options *options)
+{
+	if (given->size < sizeof(given->size))
+		return error_new(ERROR_USAGE, "the options' size is not set");
+	for (size_t i = sizeof(*options); i < given->size; i++)
+		if (((const u8 *)given)[i])
+			return error_new(ERROR_USAGE, "an option is set that libanyperf %s lacks",
+					 anyperf_version());
+	memcpy(options, given, MIN(given->size, sizeof(*options)));
+	return NULL;
+}
+
 static struct error *open_recording(struct anyperf_recording *recording, const char *path,
 				    const struct anyperf_options *given)
 {
 	struct search_options *search = &recording->options.search;
 	struct anyperf_options options = {0};
 
-	if (given && given->size < sizeof(given->size))
-		return error_new(ERROR_USAGE, "the options' size is not set");
 	if (given)
-		memcpy(&options, given, MIN(given->size, sizeof(options)));
+		TRY(take_options(given, &options));
 	TRY_ALLOC(keep(recording, path, &recording->path) &&
 		  keep(recording, options.symfs, &search->symfs) &&
 		  keep(recording, options.kallsyms, &search->kallsyms) &&

@@ -1,7 +1,27 @@
 #include "binary/demangle.h"
 
 #include <libiberty/demangle.h>
+#include <setjmp.h>
 #include <stdlib.h>
+
+/*
+ * libiberty's D demangler allocates through these two, and libiberty's own end the process when
+ * memory runs out. Ours leave the demangler instead, at the price of the pieces it held.
+ */
+static _Thread_local jmp_buf *out_of_memory;
+
+void *xrealloc(void *memory, size_t size)
+{
+	memory = realloc(memory, size ? size : 1);
+	if (!memory)
+		longjmp(*out_of_memory, 1);
+	return memory;
+}
+
+void *xmalloc(size_t size)
+{
+	return xrealloc(NULL, size);
+}
 
 /* libiberty always prints a D function's parameters. */
 static char *without_parameters(char *name)
@@ -20,12 +40,26 @@ static char *without_parameters(char *name)
 	return name;
 }
 
-static char *demangle(const char *symbol, bool with_parameters)
+static char *demangle_d(const char *symbol, bool *failed)
+{
+	jmp_buf back;
+	char *volatile name = NULL;
+
+	out_of_memory = &back;
+	if (setjmp(back))
+		*failed = true;
+	else
+		name = dlang_demangle(symbol, DMGL_NO_OPTS);
+	out_of_memory = NULL;
+	return name;
+}
+
+static char *demangle(const char *symbol, bool with_parameters, bool *failed)
 {
 	if (symbol[0] != '_')
 		return NULL;
 	if (symbol[1] == 'D') {
-		char *name = dlang_demangle(symbol, DMGL_NO_OPTS);
+		char *name = demangle_d(symbol, failed);
 
 		return with_parameters ? name : without_parameters(name);
 	}
@@ -44,7 +78,7 @@ static void append(struct text *text, struct bytes symbol, bool with_parameters)
 	text_add(text, symbol.data, symbol.size);
 
 	const char *whole = text_string(text);
-	char *name = text->failed ? NULL : demangle(whole + start, with_parameters);
+	char *name = text->failed ? NULL : demangle(whole + start, with_parameters, &text->failed);
 
 	if (name) {
 		text->length = start;

@@ -168,6 +168,26 @@ TEST(tracepoints_have_their_fields_and_text)
 	anyperf_close(recording);
 }
 
+TEST(options_of_a_newer_header_are_refused_only_if_they_are_set)
+{
+	struct {
+		struct anyperf_options known;
+		const char *newer;
+	} options = {{sizeof(options)}};
+	struct anyperf_recording *recording;
+
+	succeed(anyperf_open(fixture("armhf/flat.data"), &options.known, &recording));
+	anyperf_close(recording);
+	options.newer = "set";
+
+	struct anyperf_error *error =
+		anyperf_open(fixture("armhf/flat.data"), &options.known, &recording);
+
+	REQUIRE(error);
+	assert_contains(anyperf_error_message(error), "an option is set that libanyperf");
+	anyperf_error_free(error);
+}
+
 TEST(what_is_no_recording_gives_an_error)
 {
 	struct anyperf_recording *recording;
