@@ -2,9 +2,13 @@
 
 SHARED ?= ../shared
 CONFORM_GROUPS ?= report public script tracepoints ftrace unwind inline packed annotate
+# i386 runs without qemu-user, which in Debian 12 gives a 32-bit program only 4 GiB of a file.
+CROSS_TARGETS ?= s390x armhf $(if $(filter x86_64,$(shell uname -m)),i386)
 BENCH_FOLDER ?= build-bench
 FUZZ_SECONDS ?= 600
 DEMO = tests/fixtures/ppc64
+CORPUS = $(if $(wildcard $(SHARED)/corpus),build-corpus)
+CONFORM = scripts/conform $(SHARED)/corpus/conform $(1) build-corpus $(CONFORM_GROUPS)
 
 C_FILES = $(shell find examples include src tests -name '*.[ch]' | sort)
 PYTHON_FILES = $(wildcard scripts/*.py tests/page/*.py)
@@ -33,7 +37,7 @@ RECORDER_SOURCES = $(filter-out $(RECORDER_LEFT_OUT), \
 RECORDER ?= anyperf-record
 VERSION = $(shell sed -n "s/^  version: '\(.*\)',/\1/p" meson.build)
 
-.PHONY: anyperf-record all demo test sanitize fuzz lint format conform bench install deb clean
+.PHONY: anyperf-record all demo test sanitize fuzz lint format conform cross bench install deb clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -41,8 +45,8 @@ all: build/build.ninja
 
 anyperf-record:
 	$(RECORDER_CC) -std=gnu11 -O2 -ffunction-sections -fdata-sections -Iinclude -Isrc \
-		-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DANYPERF_VERSION='"$(VERSION)"' $(CFLAGS) \
-		-static -s -Wl,--gc-sections $(LDFLAGS) -o $(RECORDER) $(RECORDER_SOURCES) \
+		-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -DANYPERF_VERSION='"$(VERSION)"' \
+		$(CFLAGS) -static -s -Wl,--gc-sections $(LDFLAGS) -o $(RECORDER) $(RECORDER_SOURCES) \
 		$(if $(ZSTD),-lzstd) $(if $(PFM),-lpfm)
 
 %/build.ninja:
@@ -82,14 +86,25 @@ lint: packages-lint build-strict/build.ninja
 format: packages-lint
 	@clang-format -i $(C_FILES)
 
-conform: packages-conform all build-sanitize/build.ninja
-	test -e build-corpus/.whole || { $(SHARED)/corpus/unpack build-corpus && touch build-corpus/.whole; }
-	scripts/conform $(SHARED)/corpus/conform build/anyperf build-corpus $(CONFORM_GROUPS)
+build-corpus/.whole:
+	$(SHARED)/corpus/unpack build-corpus
+	touch $@
+
+conform: packages-conform all build-sanitize/build.ninja build-corpus/.whole
+	$(call CONFORM,build/anyperf)
 	scripts/check-convert build/anyperf build-corpus perf
 	TRACE_FILES='$(CURDIR)/build-corpus/*/trace-graph.dat' \
 		scripts/run-tests build-sanitize tracepoint-kernels tracepoint-oracle
 	CODE_FILES='$(CURDIR)/build-corpus/*/sysroot/usr/lib/{,*/}libc.so.6' \
 		scripts/run-tests build-sanitize disassembly-objdump
+
+cross: $(CROSS_TARGETS:%=cross-%)
+
+cross-%: packages-cross all $(CORPUS:%=%/.whole)
+	scripts/cross-build build-cross/$* $*
+	LARGE_FILES=1 scripts/run-tests build-cross/$* --timeout-multiplier 10
+	$(if $(CORPUS),$(call CONFORM,build-cross/$*/emulated/anyperf),@echo "There is no corpus in $(SHARED).")
+	scripts/check-same-bytes build/anyperf build-cross/$*/emulated/anyperf tests/fixtures $(CORPUS)
 
 bench: packages-build all
 	$(SHARED)/bench/make-inputs $(BENCH_FOLDER)/inputs
@@ -99,7 +114,7 @@ bench: packages-build all
 
 # Under /usr/local, unless PREFIX says otherwise; DESTDIR works as usual.
 install: build/build.ninja
-	$(if $(PREFIX),meson configure build --prefix $(PREFIX))
+	meson configure build --prefix $(or $(PREFIX),/usr/local)
 	meson install -C build
 	$(if $(DESTDIR)$(PREFIX),,-ldconfig)
 
@@ -107,4 +122,4 @@ deb: packages-deb
 	scripts/make-deb build-deb $(VERSION)
 
 clean:
-	rm -rf anyperf-record build build-strict build-sanitize build-fuzz build-corpus build-deb
+	rm -rf anyperf-record build build-strict build-sanitize build-fuzz build-corpus build-cross build-deb

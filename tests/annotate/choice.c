@@ -1,4 +1,4 @@
-#include "annotate/x86.h"
+#include "annotate/annotate.h"
 #include "support/fake.h"
 
 enum { BASE = 0x400000, CODE = 0x401000 };
@@ -21,7 +21,7 @@ static void record(void)
 	struct fake *fake = FAKE();
 	const char *source = "";
 
-	need_x86_64();
+	skip_unless_x86_64();
 	FAKE_EVENT(fake, .name = "cycles");
 	FAKE_MMAP(fake, .pid = 7, .start = BASE, .size = 0x2000, .path = "/app");
 	for (size_t i = 0; i < COUNT_OF(symbols); i++) {

@@ -1,4 +1,4 @@
-#include "annotate/x86.h"
+#include "annotate/annotate.h"
 #include "support/fake.h"
 #include "support/run.h"
 
@@ -14,7 +14,7 @@ static struct fake *build(u64 more_fields)
 {
 	struct fake *fake = FAKE();
 
-	need_x86_64();
+	skip_unless_x86_64();
 	write_text("src/app.c", "first();\nsecond(\"\033[2J\");\n");
 	write_text("app.s", PROGRAM);
 	assert_status(

@@ -1,4 +1,4 @@
-#include "annotate/x86.h"
+#include "annotate/annotate.h"
 #include "support/fake.h"
 
 #define START UINT64_C(0xffffffffc0000000)
@@ -21,7 +21,7 @@ static void record(u64 offset)
 {
 	struct fake *fake = FAKE();
 
-	need_x86_64();
+	skip_unless_x86_64();
 	write_text("mod.s", MODULE);
 	assert_status(shell("mkdir -p root && cc -g -c -o root/mod.ko mod.s"), 0);
 	FAKE_EVENT(fake, .name = "cycles");

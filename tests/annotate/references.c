@@ -1,4 +1,4 @@
-#include "annotate/x86.h"
+#include "annotate/annotate.h"
 #include "support/fake.h"
 
 /* The library's code starts at this offset and address. */
@@ -15,7 +15,7 @@ static const char *annotate_library(struct fake *fake)
 
 TEST(x86_64_has_the_slots_of_its_got_named)
 {
-	need_x86_64();
+	skip_unless_x86_64();
 	write_text("lib.s", "work: call *_Z4drawi@GOTPCREL(%rip)\ncall *own@GOTPCREL(%rip)\n"
 			    "mov environ@GOTPCREL(%rip), %rax\njmp *_Z4drawi@GOTPCREL(%rip)\n"
 			    ".size work, . - work\nown: ret\n.size own, 1\n");

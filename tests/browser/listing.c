@@ -12,9 +12,8 @@ enum { AT_DEC = 0x401001, AT_JNZ = 0x401008 };
 
 static void start(void)
 {
-#ifndef __x86_64__
-	test_skip("the code is for x86-64");
-#endif
+	skip_unless_x86_64();
+
 	struct fake *fake = FAKE();
 
 	compile_c("app", code, "-shared -nostdlib -Wl,-Ttext=0x1000");

@@ -112,9 +112,8 @@ static const char *diff_of_symbols(const char *before, const char *after)
 
 TEST(functions_match_across_builds_and_renamed_binaries)
 {
-#ifndef __x86_64__
-	test_skip("the made recordings are of x86-64");
-#endif
+	skip_unless_x86_64();
+
 	static const char *const copies[] = {
 		"work.isra.0", "work.constprop.3.isra.0", "work.part.0.cold",
 		".work",       "work.llvm.123456789",	  "_ZN4work17h0123456789abcdefE.llvm.12",

@@ -14,6 +14,7 @@ static const char program[] =
 
 static void record_pack_and_remove(const char *perf_flags, const char *node_flags)
 {
+	skip_if_emulated();
 	if (!have_program("node") || !have_program("perf"))
 		test_skip("node or perf is not installed");
 	if (shell("perf record -N -e cpu-clock:u -o trial.data true").status)

@@ -1,18 +1,15 @@
 /* What `make install` leaves: the command, the libraries, manual pages and completion. */
-#include <libgen.h>
-
 #include "support/run.h"
 
 /* Installs under ./root. Gives the start of a line of sh, in which the installed files are found.
  */
 static const char *install(void)
 {
-	const char *build = dirname(formatted("%s", anyperf_path()));
-
+	skip_if_emulated();
 #ifdef __SANITIZE_ADDRESS__
 	test_skip("programs cannot link with sanitized libraries unless they are sanitized too");
 #endif
-	OUTPUT(RUN("meson", "install", "-C", build, "--no-rebuild", "--destdir",
+	OUTPUT(RUN("meson", "install", "-C", build_folder(), "--no-rebuild", "--destdir",
 		   scratch_path("root")));
 	return "found() { find \"$HOME/root\" -name \"$1\" -not -type d; }\n"
 	       "export PKG_CONFIG_PATH=$(dirname \"$(found anyperf.pc)\")\n"
@@ -48,6 +45,18 @@ TEST(the_libraries_show_only_the_public_names)
 	assert_contains(shared, "anyperf_open@@ANYPERF_0.1");
 	assert_lines(shared, 1 + count_occurrences(shared, " T anyperf_"));
 	assert_lines(lines_with(archive, " T "), count_occurrences(shared, " T anyperf_"));
+}
+
+TEST(the_shared_library_has_no_means_to_print_exit_or_catch_signals)
+{
+	static const char *const calls[] = {"stdout", "stderr", "perror",    "exit",	 "_exit",
+					    "abort",  "signal", "sigaction", "setlocale"};
+	const char *needed =
+		OUTPUT(shell(formatted("%s nm -Du \"$(found libanyperf.so)\"", install())));
+
+	assert_contains(needed, " malloc@");
+	for (size_t i = 0; i < COUNT_OF(calls); i++)
+		assert_lacks(needed, formatted(" %s@", calls[i]));
 }
 
 TEST(manual_pages_have_every_option_and_no_fault)

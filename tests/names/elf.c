@@ -123,6 +123,7 @@ TEST(programs_of_this_compiler_are_named_at_their_own_addresses)
 		"	for (int c; (c = getc(maps)) != EOF;) putchar(c);\n"
 		"}\n";
 
+	skip_if_emulated();
 	for (int lld = 0; lld <= have_program("ld.lld"); lld++) {
 		compile_c("app", source, lld ? "-fuse-ld=lld" : "");
 

@@ -86,6 +86,7 @@ TEST(more_members_than_16_bits_count)
 
 TEST(offsets_around_and_past_4_gib)
 {
+	skip_without_mappings_past_4_gib();
 	check_large_archive(UINT32_MAX - 1000ULL, 10);
 	check_large_archive(UINT32_MAX, 3);
 	check_large_archive(5ULL << 30, 3);

@@ -295,6 +295,7 @@ TEST(what_is_no_source_file_stays_out)
 
 TEST(a_real_profile_is_packed_without_flags)
 {
+	skip_if_emulated();
 	skip_without("perf");
 	write_text(
 		"busy.cc",

@@ -149,8 +149,7 @@ TEST(instructions_have_their_samples_and_source_only_on_request)
 {
 	struct fake *fake = FAKE();
 
-	if (strcmp(OUTPUT(RUN("uname", "-m")), "x86_64\n") != 0)
-		test_skip("the program is written for x86-64");
+	skip_unless_x86_64();
 	skip_without("llvm-mc");
 	write_text("app.c", "secret();\n");
 	write_text("app.s",

@@ -218,7 +218,7 @@ TEST(a_missing_library_is_named_with_its_package)
 {
 	save_program("x", AN_ID, "f");
 	record("/bin/app");
-	compile_c("libarchive.so.13", "int empty;", "-shared -fPIC");
+	write_text("libarchive.so.13", "");
 
 	struct run run = shell("tar cjf perf.data.tar.bz2 x && LD_LIBRARY_PATH=. $ANYPERF script");
 

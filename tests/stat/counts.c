@@ -19,7 +19,7 @@ static const char toucher[] =
 
 static void need_counters(void)
 {
-	if (strstr(ANYPERF("stat", "-e", "faults:u", "true").err, "perf_event"))
+	if (strstr(ANYPERF("stat", "-e", "faults:u", "true").err, "cannot open faults"))
 		test_skip("this process may not count events");
 }
 

@@ -7,6 +7,7 @@ test_support = declare_dependency(
     files('blob.c', 'fake_file.c', 'fake_records.c', 'run.c', 'scratch.c', 'test.c'),
     c_args: [
       '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
+      '-DEMULATED=@0@'.format(meson.is_cross_build().to_int()),
       '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
     ],
     include_directories: support_includes,

@@ -3,17 +3,24 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* Only so that a program that hangs fails its test. */
-enum { SECONDS_ALLOWED = 120 };
+enum { SECONDS_ALLOWED = EMULATED ? 1200 : 120 };
 enum { STATUS_MISSING = 127, STATUS_SIGNAL = 128, MAX_VARIABLES = 64 };
 
+const char *build_folder(void)
+{
+	return BUILD_FOLDER;
+}
+
+/* An emulated test starts programs as its real machine does, so the command needs a wrapper. */
 const char *anyperf_path(void)
 {
-	return BUILD_FOLDER "/anyperf";
+	return EMULATED ? BUILD_FOLDER "/emulated/anyperf" : BUILD_FOLDER "/anyperf";
 }
 
 static char **make_environment(const char *const *extra)
@@ -126,4 +133,36 @@ void skip_without(const char *program)
 {
 	if (!have_program(program))
 		test_skip(formatted("%s is not installed", program));
+}
+
+void skip_unless_x86_64(void)
+{
+	if (strcmp(OUTPUT(RUN("uname", "-m")), "x86_64\n") != 0)
+		test_skip("the program is written for x86-64");
+}
+
+void skip_if_emulated(void)
+{
+	if (EMULATED)
+		test_skip("cc and perf work for another machine than this build is for");
+}
+
+/* qemu-user 7.2 cuts the offset of a 32-bit program's mmap() to 32 bits. */
+void skip_without_mappings_past_4_gib(void)
+{
+	const off_t far = (off_t)1 << 32;
+	int fd = memfd_create("far", MFD_CLOEXEC);
+
+	REQUIRE(pwrite(fd, "x", 1, far) == 1);
+
+	char *mapped = mmap(NULL, 1, PROT_READ, MAP_PRIVATE, fd, far);
+
+	REQUIRE(mapped != MAP_FAILED);
+
+	bool works = *mapped == 'x';
+
+	munmap(mapped, 1);
+	close(fd);
+	if (!works)
+		test_skip("this emulator maps the wrong bytes of a file past 4 GiB");
 }

@@ -25,9 +25,15 @@ struct run {
 };
 
 struct run run_command(struct command command);
+const char *build_folder(void);
 const char *anyperf_path(void);
 bool have_program(const char *name);
 void skip_without(const char *program);
+/* For cases that give cc code for x86-64. The test itself may be built for anything. */
+void skip_unless_x86_64(void);
+/* Under qemu-user, uname() names another machine than the one that cc and perf work for. */
+void skip_if_emulated(void);
+void skip_without_mappings_past_4_gib(void);
 
 #define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define RUN(...) run_command((struct command){.arguments = STRINGS(__VA_ARGS__)})

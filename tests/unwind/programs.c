@@ -33,8 +33,7 @@ static void take(struct snapshot snapshot)
 {
 	bool narrow = strstr(snapshot.compiler, "-m32");
 
-	if (!strstr(OUTPUT(RUN("uname", "-m")), "x86_64"))
-		test_skip("the sampled program is written for x86");
+	skip_unless_x86_64();
 	if (shell(formatted("echo 'int main(void) { return 0; }' | %s -xc - && ./a.out",
 			    snapshot.compiler))
 		    .status)
