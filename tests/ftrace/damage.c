@@ -1,10 +1,9 @@
-/* Damage costs only what is damaged. Most telling under ASan. */
-#include <stdlib.h>
+/* Damage costs only what is damaged. */
 #include <string.h>
 
 #include "writer.h"
 
-enum { PAGES = 3, USUAL_ROUNDS = 40 };
+enum { PAGES = 3 };
 
 /* CPUs 0 and 2 have three pages of one event each, numbered 0 to 2 and 20 to 22. */
 static struct blob build_pages(struct dat *dat)
@@ -98,53 +97,4 @@ TEST(what_cannot_be_read_is_refused_by_name)
 	assert_contains(script_of(file, "time", 1).err, "version '8'");
 	dat_text_option(dat, 22, "text");
 	assert_contains(script_of(dat_build(dat), "time", 1).err, "latency tracer");
-}
-
-static struct blob build_variety(struct dat *dat)
-{
-	for (u32 i = 0; i < 30; i++) {
-		struct dat_ring *ring = &dat->rings[i % 2][i % DAT_CPUS];
-
-		ring_enter(ring, BIT(i), 1, OUTER, i);
-		ring_leave(ring, BIT(i), 1, OUTER, i, i);
-		ring_mark(ring, BIT(i), 2, i, 4 * (size_t)i);
-	}
-	return dat_build(dat);
-}
-
-static void check_survives(struct blob file, u64 seed)
-{
-	static const char *const commands[] = {"script", "report", "info"};
-	struct random random = {seed};
-	u8 *copy = memcpy(test_alloc(file.size), file.data, file.size);
-
-	for (u64 changes = random_below(&random, 6); changes; changes--)
-		copy[random_below(&random, file.size)] =
-			random_below(&random, 3) ? (u8)random_next(&random) : 0xff;
-	write_file("trace.dat", copy, seed % 4 ? file.size : random_below(&random, file.size));
-
-	struct run run = ANYPERF(commands[seed % COUNT_OF(commands)], "trace.dat");
-	bool explained = run.status == 0 || ((run.status == 1 || run.status == 3) && *run.err);
-
-	if (!explained || strchr(run.out, '\033') || strchr(run.err, '\033'))
-		FAIL("seed %" PRIu64 ": status %d\n%s", seed, run.status, run.err);
-}
-
-TEST(cuts_and_changed_bytes_are_survived)
-{
-	const char *wanted = getenv("MUTATION_ROUNDS");
-	u64 rounds = wanted ? strtoull(wanted, NULL, 10) : USUAL_ROUNDS, seed = 0;
-	struct dat *dat;
-
-	EACH_LAYOUT(dat)
-	{
-		/* Small pages leave little padding for the changes to miss in. */
-		dat->layout.page_size = 256;
-
-		struct blob file = build_variety(dat);
-
-		assert_lines(script_of(file, "time", 0).out, 90);
-		for (u64 round = 0; round < rounds; round++)
-			check_survives(file, seed++);
-	}
 }

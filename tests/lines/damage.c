@@ -1,7 +1,8 @@
 /* No changed byte of debug data makes the reader crash or hang. Most telling under ASan. */
 #include "lines/subject.h"
+#include "support/mutate.h"
 
-enum { USUAL_ROUNDS = 100, HEADER_SIZE = 48, SECTION_LIMIT = 64 };
+enum { USUAL_ROUNDS = 100, SECTION_LIMIT = 64 };
 
 struct victim {
 	struct bytes content;
@@ -32,15 +33,9 @@ static struct victim *read_victim(const char *path)
 
 static void change(const struct victim *victim, u8 *copy, struct random *random)
 {
-	static const u8 extremes[] = {0, 1, 0x7f, 0x80, 0xff};
 	const GElf_Shdr *section = &victim->sections[random_below(random, victim->section_count)];
-	u64 span = random_below(random, 4) ? section->sh_size : MIN(section->sh_size, HEADER_SIZE);
-	u64 offset = random_below(random, span),
-	    choice = random_below(random, 2 * COUNT_OF(extremes));
-	u64 length = random_below(random, 4) ? 1 : MIN(12, section->sh_size - offset);
 
-	memset(copy + section->sh_offset + offset,
-	       choice < COUNT_OF(extremes) ? extremes[choice] : (u8)random_next(random), length);
+	mutate_once(random, copy + section->sh_offset, (size_t)section->sh_size);
 }
 
 /* Asks about every address of the program, and sums up the answers. */
@@ -63,8 +58,7 @@ static u64 digest_of(const char *program)
 static void check_survives(const char *program, const char *path)
 {
 	const struct victim *victim = read_victim(path);
-	const char *wanted = getenv("MUTATION_ROUNDS");
-	u64 rounds = wanted ? strtoull(wanted, NULL, 10) : USUAL_ROUNDS;
+	u64 rounds = mutation_rounds(USUAL_ROUNDS);
 	u64 intact = digest_of(program), noticed = 0;
 	u8 *copy = test_alloc(victim->content.size);
 

@@ -4,7 +4,7 @@ support_dependencies = [cmocka, libanyperf]
 test_support = declare_dependency(
   link_with: static_library(
     'support',
-    files('blob.c', 'fake_file.c', 'fake_records.c', 'run.c', 'scratch.c', 'test.c'),
+    files('blob.c', 'fake_file.c', 'fake_records.c', 'mutate.c', 'run.c', 'scratch.c', 'test.c'),
     c_args: [
       '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
       '-DEMULATED=@0@'.format(meson.is_cross_build().to_int()),

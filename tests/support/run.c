@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,8 +26,8 @@ const char *anyperf_path(void)
 
 static char **make_environment(const char *const *extra)
 {
-	static const char *const kept[] = {"PATH", "HOME", "TMPDIR", "ASAN_OPTIONS",
-					   "UBSAN_OPTIONS"};
+	static const char *const kept[] = {"PATH",	   "HOME",	    "TMPDIR",
+					   "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"};
 	char **variables = test_alloc((MAX_VARIABLES + 1) * sizeof(*variables));
 	size_t count = 0;
 
@@ -43,8 +44,14 @@ static char **make_environment(const char *const *extra)
 	return variables;
 }
 
+static void set_limit(int resource, u64 limit)
+{
+	if (limit && setrlimit(resource, &(struct rlimit){limit, limit}) < 0)
+		_exit(STATUS_MISSING);
+}
+
 /* `streams` become its standard input, output and error. */
-static pid_t start(const char *const *arguments, char **environment, const int streams[3])
+static pid_t start(struct command command, char **environment, const int streams[3])
 {
 	pid_t pid = fork();
 
@@ -55,7 +62,10 @@ static pid_t start(const char *const *arguments, char **environment, const int s
 		dup2(streams[fd], fd);
 	signal(SIGPIPE, SIG_DFL);
 	alarm(SECONDS_ALLOWED);
-	execvpe(arguments[0], (char *const *)arguments, environment);
+	set_limit(RLIMIT_CPU, command.seconds * (IS_SANITIZED ? 10 : 1));
+	set_limit(RLIMIT_AS, IS_SANITIZED ? 0 : command.memory);
+	set_limit(RLIMIT_FSIZE, command.file_size);
+	execvpe(command.arguments[0], (char *const *)command.arguments, environment);
 	_exit(STATUS_MISSING);
 }
 
@@ -74,7 +84,8 @@ static pid_t start_feeder(int *input)
 
 	REQUIRE(pipe2(ends, O_CLOEXEC) == 0);
 
-	pid_t pid = start(STRINGS("cat"), environ, (int[]){*input, ends[1], STDERR_FILENO});
+	pid_t pid = start((struct command){STRINGS("cat")}, environ,
+			  (int[]){*input, ends[1], STDERR_FILENO});
 
 	close(*input);
 	close(ends[1]);
@@ -85,13 +96,14 @@ static pid_t start_feeder(int *input)
 struct run run_command(struct command command)
 {
 	int input = open(command.input ? command.input : "/dev/null", O_RDONLY | O_CLOEXEC);
-	int out = memfd_create("out", MFD_CLOEXEC), err = memfd_create("err", MFD_CLOEXEC);
+	int out = command.output ? open(command.output, O_WRONLY | O_CLOEXEC)
+				 : memfd_create("out", MFD_CLOEXEC);
+	int err = memfd_create("err", MFD_CLOEXEC);
 
 	REQUIRE(input >= 0 && out >= 0 && err >= 0);
 
 	pid_t feeder = command.piped ? start_feeder(&input) : 0;
-	pid_t pid = start(command.arguments, make_environment(command.environment),
-			  (int[]){input, out, err});
+	pid_t pid = start(command, make_environment(command.environment), (int[]){input, out, err});
 
 	close(input);
 

@@ -16,6 +16,9 @@ struct command {
 	const char *const *environment; /* more NAME=VALUE strings; ends with NULL */
 	const char *input;		/* the file on standard input; else /dev/null */
 	bool piped;			/* the input arrives through a pipe */
+	const char *output;		/* the device on standard output; else that is gathered */
+	/* Limits, unless 0. A sanitized build gets any memory, and ten times the processor time. */
+	u64 seconds, memory, file_size;
 };
 
 struct run {

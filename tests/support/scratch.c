@@ -44,6 +44,11 @@ char *fixture(const char *name)
 	return formatted("%s/tests/fixtures/%s", SOURCE_FOLDER, name);
 }
 
+char *build_path(const char *name)
+{
+	return formatted("%s/%s", BUILD_FOLDER, name);
+}
+
 static void make_parents(const char *path)
 {
 	for (const char *slash = path; (slash = strchr(slash + 1, '/'));)

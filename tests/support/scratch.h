@@ -11,6 +11,8 @@ bool scratch_leave(void);
 char *scratch_path(const char *name);
 /* The absolute path of a file under tests/fixtures. */
 char *fixture(const char *name);
+/* The same under the build's folder. */
+char *build_path(const char *name);
 
 /* These make missing folders on the way. */
 void write_file(const char *path, const void *data, size_t size);

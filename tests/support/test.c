@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/arena.h"
 #include "support/scratch.h"
 
 enum { MAX_TESTS = 256, SHOWN_BYTES = 4000 };
@@ -87,6 +86,20 @@ void *test_alloc(size_t size)
 
 	REQUIRE(memory);
 	return memory;
+}
+
+struct arena test_memory_begin(void)
+{
+	struct arena older = test_memory;
+
+	test_memory = (struct arena){0};
+	return older;
+}
+
+void test_memory_end(struct arena older)
+{
+	arena_free(&test_memory);
+	test_memory = older;
 }
 
 char *formatted(const char *format, ...)

@@ -13,7 +13,13 @@
 
 #include <cmocka.h>
 
-#include "base/types.h"
+#include "base/arena.h"
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define IS_SANITIZED true
+#else
+#define IS_SANITIZED false
+#endif
 
 void test_register(const char *name, void (*body)(void), int line);
 
@@ -36,6 +42,9 @@ _Noreturn void test_skip(const char *reason);
 /* Zeroed memory. */
 void *test_alloc(size_t size);
 char *formatted(const char *format, ...) PRINTF_LIKE(1, 2);
+/* For long loops: what is handed out between these two is released at once. */
+struct arena test_memory_begin(void);
+void test_memory_end(struct arena older);
 
 /* The same numbers for the same seed: `struct random random = {1};`. */
 struct random {
