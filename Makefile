@@ -21,6 +21,7 @@ OPTIONS_build-sanitize = -Dtests=enabled -Db_lto=false -Ddebug=true -Doptimizati
 	-Db_sanitize=address,undefined -Dc_args=-fno-sanitize-recover=all
 OPTIONS_build-fuzz = $(OPTIONS_build-sanitize) -Db_lundef=false \
 	-Dc_args='-fno-sanitize-recover=all -fsanitize=fuzzer-no-link'
+OPTIONS_build-races = -Dtests=enabled -Db_lto=false -Ddebug=true -Doptimization=1 -Db_sanitize=thread
 
 # The recorder alone needs only a compiler and libc, and so does without meson.
 # ZSTD=1 and PFM=1 add those libraries.
@@ -37,7 +38,8 @@ RECORDER_SOURCES = $(filter-out $(RECORDER_LEFT_OUT), \
 RECORDER ?= anyperf-record
 VERSION = $(shell sed -n "s/^  version: '\(.*\)',/\1/p" meson.build)
 
-.PHONY: anyperf-record all demo test sanitize fuzz lint format conform cross bench install deb clean
+.PHONY: anyperf-record all demo test-tools test sanitize races fuzz damage lint format conform cross \
+	bench install deb clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -60,8 +62,10 @@ demo: packages-build all
 		--percent-limit 0.5 -i $(DEMO)/flat.data
 
 # The build may have been set up before cmocka was there.
-test: packages-test build/build.ninja
+test-tools: packages-test build/build.ninja
 	@test -d build/tests || meson configure build -Dtests=enabled
+
+test: test-tools
 	@scripts/run-tests build
 
 sanitize: packages-test build-sanitize/build.ninja
@@ -72,6 +76,17 @@ build-fuzz/build.ninja: export CC = clang
 fuzz: packages-fuzz build-fuzz/build.ninja
 	ninja -C build-fuzz tests/fuzz/fuzzer tests/fuzz-replay
 	@scripts/fuzz build-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+# ThreadSanitizer cannot cope with the address randomization of newer kernels. Some containers
+# forbid turning that off.
+races: packages-test build-races/build.ninja
+	@$(shell setarch -R echo setarch -R 2>/dev/null) \
+		scripts/run-tests build-races damage-threads library-calls
+
+damage: test-tools
+	ninja -C build anyperf tests/damage-variants tests/damage-scarcity tests/damage/libfailing.so
+	MUTATION_ROUNDS=10000 build/tests/damage-variants real_recordings
+	MUTATION_ROUNDS=10000 build/tests/damage-scarcity 'allocations_*'
 
 lint: packages-lint build-strict/build.ninja
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -122,4 +137,5 @@ deb: packages-deb
 	scripts/make-deb build-deb $(VERSION)
 
 clean:
-	rm -rf anyperf-record build build-strict build-sanitize build-fuzz build-corpus build-cross build-deb
+	rm -rf anyperf-record build build-strict build-sanitize build-races build-fuzz build-corpus \
+		build-cross build-deb

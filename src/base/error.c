@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct error no_memory = {ERROR_FAILED, "out of memory"};
+static const struct error no_memory = {ERROR_NO_MEMORY, "out of memory"};
 
 struct error *error_no_memory(void)
 {
@@ -47,7 +47,9 @@ struct error *error_new(enum error_kind kind, const char *format, ...)
 
 struct error *error_from_errno(const char *format, ...)
 {
-	enum error_kind kind = errno == EPIPE ? ERROR_PIPE_CLOSED : ERROR_FAILED;
+	enum error_kind kind = errno == EPIPE	 ? ERROR_PIPE_CLOSED
+			       : errno == ENOMEM ? ERROR_NO_MEMORY
+						 : ERROR_FAILED;
 	char buffer[128];
 	const char *cause = strerror_r(errno, buffer, sizeof(buffer));
 	va_list arguments;
@@ -73,6 +75,14 @@ void error_free(struct error *error)
 {
 	if (error != &no_memory)
 		free(error);
+}
+
+struct error *error_forgive(struct error *error)
+{
+	if (error && error->kind == ERROR_NO_MEMORY)
+		return error;
+	error_free(error);
+	return NULL;
 }
 
 struct error *error_first(struct error *first, struct error *second)

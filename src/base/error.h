@@ -8,6 +8,7 @@
 
 enum error_kind {
 	ERROR_FAILED,	   /* the system refused, or the input cannot be used at all */
+	ERROR_NO_MEMORY,   /* says nothing of the input, so no caller goes on without it */
 	ERROR_USAGE,	   /* the request makes no sense */
 	ERROR_DAMAGED,	   /* part of the input is bad; a caller may go on without that part */
 	ERROR_PIPE_CLOSED, /* the reader of the output has left */
@@ -30,6 +31,9 @@ ERROR_MAKER struct error *error_no_memory(void);
 ERROR_MAKER struct error *error_prefix(struct error *error, const char *format, ...)
 	PRINTF_LIKE(2, 3);
 void error_free(struct error *error);
+
+/* For a step that may fail: frees its error and gives NULL, unless memory ran out. */
+MUST_CHECK struct error *error_forgive(struct error *error);
 
 /* Returns the earlier of two results that may both be errors, and frees the other. */
 MUST_CHECK struct error *error_first(struct error *first, struct error *second);

@@ -52,7 +52,7 @@ static struct elf_file *open_elf(struct files *files, const char *path)
 
 	struct elf_file *file = elf_file_open(fd);
 
-	files_note_memory(files, file || errno != ENOMEM);
+	files_note_errno(files, file);
 	close(fd);
 	return file;
 }
@@ -94,19 +94,33 @@ static size_t container_root(const char *path)
 	return sscanf(path, "/proc/%*[0-9]/root%n", &length) == 0 ? (size_t)length : 0;
 }
 
+static void keep_path(struct debug_search *search, char *path)
+{
+	files_note_errno(search->files, path);
+	search->image->debug_path = path;
+}
+
 static void try_path(struct debug_search *search)
 {
 	const char *path = text_string(&search->path);
 
 	/* Its own links start where it really is, and entries in .build-id are often symbolic. */
 	if (search->found != HAS_ALL && consider(search, open_elf(search->files, path)))
-		search->image->debug_path =
-			container_root(path) ? strdup(path) : realpath(path, NULL);
+		keep_path(search, container_root(path) ? strdup(path) : realpath(path, NULL));
 }
 
 static bool lacks_something(const struct debug_search *search)
 {
 	return (content_of(search->image->file) | search->found) != HAS_ALL;
+}
+
+static void try_content(struct debug_search *search, struct bytes content)
+{
+	struct elf_file *file = elf_file_in_memory((void *)content.data, content.size);
+
+	files_note_errno(search->files, file);
+	if (consider(search, file))
+		keep_path(search, strdup(text_string(&search->path)));
 }
 
 static void try_shelf(struct debug_search *search, struct shelf *shelf)
@@ -121,9 +135,8 @@ static void try_shelf(struct debug_search *search, struct shelf *shelf)
 		text_put(&search->path, file->path);
 		if (!file->is_member)
 			try_path(search);
-		else if (consider(search, elf_file_in_memory((void *)file->content.data,
-							     file->content.size)))
-			image->debug_path = strdup(file->path);
+		else
+			try_content(search, file->content);
 	}
 }
 
@@ -164,12 +177,11 @@ static void try_packed(struct debug_search *search)
 	const struct packed_file *file = files_packed_by_id(search->files, PACKED_DEBUG, &key);
 	struct bytes content;
 
+	if (!file || !files_note_errno(search->files, packed_file_content(file, &content)))
+		return;
 	search->path.length = 0;
-	if (file && packed_file_content(file, &content) &&
-	    consider(search, elf_file_in_memory((void *)content.data, content.size))) {
-		packed_file_describe(file, &search->path);
-		search->image->debug_path = strdup(text_string(&search->path));
-	}
+	packed_file_describe(file, &search->path);
+	try_content(search, content);
 }
 
 static void search_by_build_id(struct debug_search *search)
@@ -243,7 +255,7 @@ static struct elf_file *open_embedded(struct files *files, struct image *image)
 
 	image->embedded = files_inflate_elf(cursor_bytes(&packed, cursor_left(&packed)),
 					    &image->embedded_content);
-	files_note_memory(files, image->embedded || errno != ENOMEM);
+	files_note_errno(files, image->embedded);
 	return image->embedded && content_of(image->embedded) & HAS_SYMTAB ? image->embedded : NULL;
 }
 

@@ -105,6 +105,16 @@ static bool inflate_zlib(struct files *files, struct bytes packed, u8 *plain, si
 	return ok;
 }
 
+static bool inflate_zstd(struct files *files, struct bytes packed, u8 *plain, size_t size)
+{
+	ZSTD_DCtx *state = ZSTD_createDCtx();
+	bool ok = files_note_memory(files, state) &&
+		  ZSTD_decompressDCtx(state, plain, size, packed.data, packed.size) == size;
+
+	ZSTD_freeDCtx(state);
+	return ok;
+}
+
 static bool unpack(struct files *files, const struct stored_section *stored, u8 *plain, size_t size)
 {
 	struct bytes packed = stored->bytes;
@@ -112,7 +122,7 @@ static bool unpack(struct files *files, const struct stored_section *stored, u8 
 	if (stored->packing == PACKED_ZLIB)
 		return inflate_zlib(files, packed, plain, size);
 	if (stored->packing == PACKED_ZSTD)
-		return ZSTD_decompress(plain, size, packed.data, packed.size) == size;
+		return inflate_zstd(files, packed, plain, size);
 	return stored->packing == PACKED_NOT && memcpy(plain, packed.data, size);
 }
 

@@ -1,5 +1,6 @@
 #include "binary/demangle.h"
 
+#include <errno.h>
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 #include <stdlib.h>
@@ -67,8 +68,9 @@ static char *demangle(const char *symbol, bool with_parameters, bool *failed)
 	/* Rust's older scheme is a subset of C++'s, so it has the first turn. */
 	char *name = rust_demangle(symbol, DMGL_NO_OPTS);
 
-	return name ? name
-		    : cplus_demangle_v3(symbol, with_parameters ? DMGL_PARAMS : DMGL_NO_OPTS);
+	return name || errno == ENOMEM
+		       ? name
+		       : cplus_demangle_v3(symbol, with_parameters ? DMGL_PARAMS : DMGL_NO_OPTS);
 }
 
 static void append(struct text *text, struct bytes symbol, bool with_parameters)
@@ -78,8 +80,13 @@ static void append(struct text *text, struct bytes symbol, bool with_parameters)
 	text_add(text, symbol.data, symbol.size);
 
 	const char *whole = text_string(text);
+
+	/* Only errno tells a lack of memory from a name that is not mangled. */
+	errno = 0;
+
 	char *name = text->failed ? NULL : demangle(whole + start, with_parameters, &text->failed);
 
+	text->failed |= !name && errno == ENOMEM;
 	if (name) {
 		text->length = start;
 		text_put(text, name);

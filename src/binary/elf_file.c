@@ -17,13 +17,25 @@ bool elf_next_section(const struct elf_file *file, struct elf_section *section)
 	return gelf_getshdr(section->handle, &section->header);
 }
 
+const char *elf_string(const struct elf_file *file, size_t section_index, u64 offset)
+{
+	struct elf_section section = elf_section_at(file, section_index);
+	struct cursor strings = elf_section_content(file, &section);
+
+	cursor_skip(&strings, offset);
+
+	const char *string = cursor_string(&strings);
+
+	return section.header.sh_type != SHT_STRTAB || strings.overrun ? NULL : string;
+}
+
 const char *elf_section_name(const struct elf_file *file, const struct elf_section *section)
 {
 	size_t names;
 
 	if (elf_getshdrstrndx(file->elf, &names) < 0)
 		return NULL;
-	return elf_strptr(file->elf, names, section->header.sh_name);
+	return elf_string(file, names, section->header.sh_name);
 }
 
 struct elf_section elf_section_named(const struct elf_file *file, const char *name)
@@ -45,19 +57,6 @@ struct elf_section elf_section_of_type(const struct elf_file *file, u32 type)
 	return (struct elf_section){0};
 }
 
-bool elf_read_relocation(const struct elf_section *section, int index, GElf_Rela *result)
-{
-	Elf_Data *entries = elf_getdata(section->handle, NULL);
-	GElf_Rel plain;
-
-	if (section->header.sh_type == SHT_RELA)
-		return gelf_getrela(entries, index, result);
-	if (!gelf_getrel(entries, index, &plain))
-		return false;
-	*result = (GElf_Rela){plain.r_offset, plain.r_info, 0};
-	return true;
-}
-
 static struct cursor content_at(const struct elf_file *file, u64 offset, u64 size)
 {
 	struct cursor cursor = cursor_over(file->content, file->big_endian);
@@ -72,6 +71,46 @@ struct cursor elf_section_content(const struct elf_file *file, const struct elf_
 
 	return content_at(file, header->sh_offset,
 			  header->sh_type == SHT_NOBITS ? 0 : header->sh_size);
+}
+
+bool elf_read_symbol(const struct elf_file *file, struct cursor table, u64 index, GElf_Sym *result)
+{
+	bool is_wide = file->word_size == 8;
+
+	cursor_skip(&table,
+		    MIN(index, UINT32_MAX) * (is_wide ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym)));
+	result->st_name = cursor_u32(&table);
+	if (!is_wide) {
+		result->st_value = cursor_u32(&table);
+		result->st_size = cursor_u32(&table);
+	}
+	result->st_info = cursor_u8(&table);
+	result->st_other = cursor_u8(&table);
+	result->st_shndx = cursor_u16(&table);
+	if (is_wide) {
+		result->st_value = cursor_u64(&table);
+		result->st_size = cursor_u64(&table);
+	}
+	return !table.overrun;
+}
+
+bool elf_read_relocation(const struct elf_file *file, const struct elf_section *section, u64 index,
+			 GElf_Rela *result)
+{
+	struct cursor table = elf_section_content(file, section);
+	bool has_addend = section->header.sh_type == SHT_RELA;
+	size_t word = file->word_size;
+
+	cursor_skip(&table, index * word * (has_addend ? 3 : 2));
+	result->r_offset = cursor_sized(&table, word);
+	result->r_info = cursor_sized(&table, word);
+	result->r_addend = has_addend ? (s64)cursor_sized(&table, word) : 0;
+	if (word == 4) {
+		result->r_info =
+			GELF_R_INFO(ELF32_R_SYM(result->r_info), ELF32_R_TYPE(result->r_info));
+		result->r_addend = (s32)result->r_addend;
+	}
+	return !table.overrun && (has_addend || section->header.sh_type == SHT_REL);
 }
 
 const struct segment *elf_segment_at(const struct elf_file *file, u64 address)
@@ -135,9 +174,27 @@ static bool read_segments(struct elf_file *file)
 	return true;
 }
 
+/*
+ * libelf copies a foreign file's tables of sections and segments on first use, and only errno tells
+ * a lack of memory from a lack of tables. After this it needs no more. The caller has cleared
+ * errno.
+ */
+static bool load_tables(Elf *elf)
+{
+	GElf_Shdr section;
+	GElf_Phdr segment;
+
+	if (!elf)
+		return errno != ENOMEM;
+	errno = 0;
+	if (!gelf_getshdr(elf_getscn(elf, 1), &section) && errno == ENOMEM)
+		return false;
+	return gelf_getphdr(elf, 0, &segment) || errno != ENOMEM;
+}
+
 static struct elf_file *adopt(Elf *elf)
 {
-	struct elf_file *file = calloc(1, sizeof(*file));
+	struct elf_file *file = load_tables(elf) ? calloc(1, sizeof(*file)) : NULL;
 
 	if (!file) {
 		elf_end(elf);
@@ -165,18 +222,24 @@ static struct elf_file *adopt(Elf *elf)
 
 struct elf_file *elf_file_open(int fd)
 {
+	errno = 0;
+
 	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 
 	/* Parts with the descriptor; reads the file if it could not be mapped. */
 	if (elf_kind(elf) == ELF_K_ELF && elf_cntl(elf, ELF_C_FDREAD) == 0)
 		return adopt(elf);
+
+	int problem = errno == ENOMEM ? ENOMEM : ENOEXEC;
+
 	elf_end(elf);
-	errno = ENOEXEC;
+	errno = problem;
 	return NULL;
 }
 
 struct elf_file *elf_file_in_memory(void *bytes, size_t size)
 {
+	errno = 0;
 	return adopt(elf_memory(bytes, size));
 }
 

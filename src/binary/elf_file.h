@@ -46,7 +46,12 @@ struct elf_section elf_section_named(const struct elf_file *file, const char *na
 const char *elf_section_name(const struct elf_file *file, const struct elf_section *section);
 struct elf_section elf_section_of_type(const struct elf_file *file, u32 type);
 /* From a section of either kind; false past its end. */
-bool elf_read_relocation(const struct elf_section *section, int index, GElf_Rela *result);
+bool elf_read_relocation(const struct elf_file *file, const struct elf_section *section, u64 index,
+			 GElf_Rela *result);
+/* False past the table's end. */
+bool elf_read_symbol(const struct elf_file *file, struct cursor table, u64 index, GElf_Sym *result);
+/* From a section of strings; NULL if it has none there. */
+const char *elf_string(const struct elf_file *file, size_t section_index, u64 offset);
 /* The section's bytes as they are in the file; none if it has none. */
 struct cursor elf_section_content(const struct elf_file *file, const struct elf_section *section);
 

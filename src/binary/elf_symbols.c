@@ -6,7 +6,7 @@
 /* A .symtab or a .dynsym. */
 struct symbol_section {
 	const struct elf_file *file;
-	Elf_Data *entries;
+	struct cursor entries;
 	struct bytes names; /* ends in a NUL */
 	bool has_locals;
 };
@@ -26,9 +26,9 @@ static struct symbol_section open_symbol_section(const struct elf_file *file, u3
 	struct cursor names = elf_section_content(file, &strings);
 
 	if (!section.handle || !cursor_left(&names) || names.end[-1])
-		return (struct symbol_section){0};
+		return (struct symbol_section){file};
 	return (struct symbol_section){file,
-				       elf_getdata(section.handle, NULL),
+				       elf_section_content(file, &section),
 				       {names.at, cursor_left(&names)},
 				       type == SHT_SYMTAB};
 }
@@ -36,7 +36,7 @@ static struct symbol_section open_symbol_section(const struct elf_file *file, u3
 /* The name of entry `index`, or NULL past the end. */
 static const char *read_entry(const struct symbol_section *section, u64 index, GElf_Sym *entry)
 {
-	if (index > INT32_MAX || !gelf_getsym(section->entries, (int)index, entry))
+	if (!elf_read_symbol(section->file, section->entries, index, entry))
 		return NULL;
 	if (entry->st_name >= section->names.size)
 		return "";
@@ -242,7 +242,7 @@ static bool name_stubs(struct reading *reading, const struct elf_section *reloca
 	GElf_Rela relocation;
 	GElf_Sym entry;
 
-	for (int i = 0; i < INT32_MAX && elf_read_relocation(relocations, i, &relocation); i++) {
+	for (u64 i = 0; elf_read_relocation(reading->file, relocations, i, &relocation); i++) {
 		const struct stub *stub = table_get(stubs, relocation.r_offset);
 
 		if (!stub)
@@ -361,7 +361,7 @@ void elf_map_code(const struct elf_file *file, struct code_map *map)
 	const char *name;
 	GElf_Sym entry;
 
-	if (!section.entries)
+	if (!cursor_left(&section.entries))
 		section = open_symbol_section(file, SHT_DYNSYM);
 	memset(map->kinds, BYTE_UNMARKED, map->size);
 	for (size_t i = 0; (name = read_entry(&section, i, &entry)); i++) {

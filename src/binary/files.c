@@ -113,7 +113,8 @@ struct elf_file *files_inflate_elf(struct bytes packed, struct text *plain)
 	}
 
 	bool is_whole = !error && !produced && decompressor_at_end(stream);
-	int problem = !stream || plain->failed ? ENOMEM : plain->length < limit ? ENOEXEC : EFBIG;
+	bool lacks_memory = plain->failed || (error && error->kind == ERROR_NO_MEMORY);
+	int problem = lacks_memory ? ENOMEM : plain->length < limit ? ENOEXEC : EFBIG;
 
 	error_free(error);
 	decompressor_destroy(stream);
@@ -133,7 +134,7 @@ static struct elf_file *open_plain_or_compressed(int fd, struct text *plain)
 	if (file || errno != ENOEXEC)
 		return file;
 	if (fstat(fd, &status) < 0 || !file_map(fd, 0, (u64)status.st_size, &packed)) {
-		errno = ENOEXEC;
+		errno = errno == ENOMEM ? ENOMEM : ENOEXEC;
 		return NULL;
 	}
 	file = files_inflate_elf(packed, plain);
@@ -331,20 +332,21 @@ bool files_add_archive(struct files *files, const struct archive *archive)
 	return true;
 }
 
-static bool is_whole_and_like(const void *item, const void *key)
+static bool is_undamaged_and_like(const void *item, const void *key)
 {
 	const struct packed_file *file = item;
 	const struct packed_entry *like = key;
 	struct bytes content;
 
+	/* Any other trouble is for the user of the file to meet. */
 	return file->entry.kind == like->kind && build_id_equal(&file->entry.id, &like->id) &&
-	       packed_file_content(file, &content);
+	       (packed_file_content(file, &content) || errno != EBADMSG);
 }
 
 const struct packed_file *files_packed_by_id(const struct files *files, enum packed_kind kind,
 					     const struct build_id *id)
 {
-	return table_find(&files->packed_by_id, hash_of_id(kind, id), is_whole_and_like,
+	return table_find(&files->packed_by_id, hash_of_id(kind, id), is_undamaged_and_like,
 			  &(struct packed_entry){kind, .id = *id});
 }
 

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/stat.h>
@@ -79,6 +80,13 @@ static inline bool files_note_memory(struct files *files, bool ok)
 {
 	if (!ok)
 		files->out_of_memory = true;
+	return ok;
+}
+
+/* The same for a call that fails with errno. */
+static inline bool files_note_errno(struct files *files, bool ok)
+{
+	files_note_memory(files, ok || errno != ENOMEM);
 	return ok;
 }
 

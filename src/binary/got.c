@@ -39,19 +39,23 @@ static void apply_relocations(const struct elf_file *file, struct got_slot *slot
 
 		if (section.header.sh_type != SHT_RELA || !(section.header.sh_flags & SHF_ALLOC))
 			continue;
-		for (int i = 0; i < INT32_MAX && elf_read_relocation(&section, i, &relocation); i++)
+		for (u64 i = 0; elf_read_relocation(file, &section, i, &relocation); i++)
 			apply(file, &relocation, slots, count);
 	}
 }
 
-static u64 dynamic_value(const struct elf_file *file, s64 tag)
+static u64 dynamic_value(const struct elf_file *file, u64 tag)
 {
-	Elf_Data *entries = elf_getdata(elf_section_of_type(file, SHT_DYNAMIC).handle, NULL);
-	GElf_Dyn entry;
+	struct elf_section section = elf_section_of_type(file, SHT_DYNAMIC);
+	struct cursor entries = elf_section_content(file, &section);
 
-	for (int i = 0; i < INT32_MAX && gelf_getdyn(entries, i, &entry); i++)
-		if (entry.d_tag == tag)
-			return entry.d_un.d_val;
+	while (cursor_left(&entries)) {
+		u64 found = cursor_sized(&entries, file->word_size);
+		u64 value = cursor_sized(&entries, file->word_size);
+
+		if (found == tag)
+			return value;
+	}
 	return 0;
 }
 

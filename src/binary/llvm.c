@@ -50,28 +50,30 @@ static void set_options(const struct llvm *llvm)
 struct error *llvm_load(struct llvm **result)
 {
 	struct llvm *llvm = calloc(1, sizeof(*llvm));
+	struct error *error = NULL;
 
 	TRY_ALLOC(llvm);
-	for (llvm->version = NEWEST_TRIED; llvm->version >= OLDEST_VERSION; llvm->version--) {
+	for (llvm->version = NEWEST_TRIED; !error && llvm->version >= OLDEST_VERSION;
+	     llvm->version--) {
 		snprintf(llvm->soname, sizeof(llvm->soname),
 			 llvm->version >= FIRST_DOTTED_SONAME ? "libLLVM.so.%u.1"
 							      : "libLLVM-%u.so.1",
 			 llvm->version);
 
-		struct error *error =
-			library_load(llvm->soname, PACKAGE, LIBRARY_NAMES(FUNCTIONS), &llvm->call);
-
+		error = library_load(llvm->soname, PACKAGE, LIBRARY_NAMES(FUNCTIONS), &llvm->call);
 		if (!error) {
 			set_options(llvm);
 			*result = llvm;
 			return NULL;
 		}
-		error_free(error);
+		error = error_forgive(error);
 	}
 	free(llvm);
-	return error_new(ERROR_FAILED,
-			 "disassembling needs LLVM %d or later; install the package " PACKAGE,
-			 OLDEST_VERSION);
+	return error ? error
+		     : error_new(
+			       ERROR_FAILED,
+			       "disassembling needs LLVM %d or later; install the package " PACKAGE,
+			       OLDEST_VERSION);
 }
 
 void llvm_free(struct llvm *llvm)
@@ -125,6 +127,10 @@ struct error *llvm_printer_open(struct llvm *llvm, struct llvm_dialect dialect,
 
 	const char *cpu = choose_processor(llvm, dialect, &features);
 
+	if (features.failed) {
+		text_free(&features);
+		return error_no_memory();
+	}
 	*result = llvm->call.LLVMCreateDisasmCPUFeatures(
 		dialect.triple, cpu, text_string(&features), NULL, 0, NULL, NULL);
 	text_free(&features);

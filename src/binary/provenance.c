@@ -128,8 +128,11 @@ static struct period estimate_period(const struct search *search)
 	const struct clock_reference *clock = &recording->clock;
 	bool is_stored = S_ISREG(recording->status.st_mode);
 	u64 first, last, end = is_stored ? nanoseconds_of(recording->status.st_mtim) : UINT64_MAX;
+	struct error *error = recording_time_span(recording, &first, &last);
 
-	if (!recording_time_span(recording, &first, &last)) {
+	store_note_memory(search->store, !error);
+	error_free(error);
+	if (!last) {
 		if (clock->wall_time || is_stored)
 			return (struct period){clock->wall_time ? clock->wall_time : end, end};
 		return (struct period){time_in_this_boot(search, search->first_time), end};

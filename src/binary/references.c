@@ -64,13 +64,13 @@ static void follow_relocation(const struct module *module, const GElf_Rela *relo
 	GElf_Sym symbol;
 	u64 start;
 
-	if (!gelf_getsym(elf_getdata(module->symbols.handle, NULL),
-			 (int)GELF_R_SYM(relocation->r_info), &symbol))
+	if (!elf_read_symbol(file, elf_section_content(file, &module->symbols),
+			     GELF_R_SYM(relocation->r_info), &symbol))
 		return;
 
 	bool is_direct = instruction->has_target;
 	u64 distance = is_direct ? distance_from_symbol(file, relocation, instruction) : 0;
-	const char *name = elf_strptr(file->elf, module->symbols.header.sh_link, symbol.st_name);
+	const char *name = elf_string(file, module->symbols.header.sh_link, symbol.st_name);
 	struct elf_section section = elf_section_at(file, symbol.st_shndx);
 
 	*reference = (struct reference){.displacement = distance};
@@ -98,7 +98,7 @@ static void follow_relocations(const struct function_code *code, const struct li
 	struct module module = {code, file, elf_section_at(file, relocations.header.sh_link)};
 	GElf_Rela relocation;
 
-	for (int i = 0; i < INT32_MAX && elf_read_relocation(&relocations, i, &relocation); i++) {
+	for (u64 i = 0; elf_read_relocation(file, &relocations, i, &relocation); i++) {
 		relocation.r_offset += segment->address;
 
 		size_t at = listing_index_of(listing, relocation.r_offset);

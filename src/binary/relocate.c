@@ -61,19 +61,19 @@ static void store_sized(u8 *at, size_t size, bool big_endian, u64 value)
 bool elf_relocate(const struct elf_file *file, const struct elf_section *relocations, u8 *content,
 		  size_t size)
 {
-	Elf_Data *symbols =
-		elf_getdata(elf_section_at(file, relocations->header.sh_link).handle, NULL);
+	struct elf_section table = elf_section_at(file, relocations->header.sh_link);
+	struct cursor symbols = elf_section_content(file, &table);
 	bool has_addends = relocations->header.sh_type == SHT_RELA;
 	GElf_Rela relocation;
 	GElf_Sym symbol;
 
-	for (int i = 0; i < INT32_MAX && elf_read_relocation(relocations, i, &relocation); i++) {
+	for (u64 i = 0; elf_read_relocation(file, relocations, i, &relocation); i++) {
 		const struct kind *kind = kind_of(file, GELF_R_TYPE(relocation.r_info));
 
 		if (!relocation.r_info)
 			continue;
 		if (!kind || add_saturating(relocation.r_offset, kind->width) > size ||
-		    !gelf_getsym(symbols, (int)GELF_R_SYM(relocation.r_info), &symbol))
+		    !elf_read_symbol(file, symbols, GELF_R_SYM(relocation.r_info), &symbol))
 			return false;
 
 		u8 *place = content + relocation.r_offset;

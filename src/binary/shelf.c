@@ -256,7 +256,9 @@ static void index_root(struct shelf *shelf, const struct shelf_root *root)
 		error = index_folder(shelf, root->path);
 	else
 		error = index_file(shelf, root->path);
-	if (error)
+	if (error && error->kind == ERROR_NO_MEMORY)
+		shelf->out_of_memory = true;
+	else if (error)
 		notes_add(&shelf->notes, "%s was not read to its end: %s", root->path,
 			  error->message);
 	error_free(error);

@@ -125,6 +125,7 @@ static enum source_state read_any_source(struct binary *binary, const char *path
 		text_add(content, text.data, text.size);
 		return packed->entry.verified ? SOURCE_FITS : SOURCE_DOUBTED;
 	}
+	content->failed |= packed && errno == ENOMEM;
 	if ((symfs && read_source(symfs, path, content, changed)) ||
 	    read_source("", path, content, changed) || read_served_source(binary, path, content))
 		return SOURCE_FITS;

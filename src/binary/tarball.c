@@ -18,7 +18,8 @@
 	F(archive_read_support_filter_lzip) F(archive_read_support_filter_lzma)       \
 	F(archive_read_support_filter_compress) F(archive_read_next_header)           \
 	F(archive_read_data) F(archive_error_string) F(archive_filter_bytes)          \
-	F(archive_entry_pathname) F(archive_entry_filetype) F(archive_entry_size)
+	F(archive_entry_pathname) F(archive_entry_filetype) F(archive_entry_size) \
+	F(archive_errno)
 /* clang-format on */
 
 struct tarball {
@@ -35,6 +36,7 @@ static struct error *failure_of(const struct tarball *tarball)
 {
 	const char *cause = tarball->call.archive_error_string(tarball->reader);
 
+	TRY_ALLOC(tarball->call.archive_errno(tarball->reader) != ENOMEM);
 	return error_new(ERROR_DAMAGED, "%s", cause ? cause : "damaged");
 }
 

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/types.h"
@@ -16,8 +17,12 @@
 void heap_tune(void)
 {
 	u8 *start = sbrk(0);
+	struct rlimit limit;
 
 	mallopt(M_ARENA_MAX, 1);
+	/* Under `ulimit -v`, a reserve would be missed elsewhere. */
+	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+		return;
 	mallopt(M_MMAP_THRESHOLD, (int)MIB(32));
 	mallopt(M_TRIM_THRESHOLD, (int)(2 * RESERVE));
 	mallopt(M_TOP_PAD, (int)RESERVE);

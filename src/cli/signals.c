@@ -23,19 +23,31 @@ static void let_write_fail(int number)
 	(void)number;
 }
 
-static void report_lost_mapping(int number)
+static void fail_at_once(const char *message)
 {
-	static const char message[] = MESSAGE_PREFIX
-		"an input file shrank or became unreadable while it was being read\n";
 	static atomic_flag reported = ATOMIC_FLAG_INIT;
 
-	(void)number;
 	/* Several threads may fault at once. */
 	while (atomic_flag_test_and_set(&reported))
 		pause();
 	pager_finish();
-	(void)!file_write(STDERR_FILENO, message, sizeof(message) - 1);
+	(void)!file_write(STDERR_FILENO, message, strlen(message));
 	_exit(STATUS_FAILED);
+}
+
+static void report_lost_mapping(int number)
+{
+	(void)number;
+	fail_at_once(MESSAGE_PREFIX
+		     "an input file shrank or became unreadable while it was being read\n");
+}
+
+/* LLVM aborts when an allocation fails. */
+static void report_lack_of_memory(int number)
+{
+	if (errno == ENOMEM)
+		fail_at_once(MESSAGE_PREFIX "out of memory\n");
+	(void)raise(number);
 }
 
 /* Otherwise the shell and the pager would both read the terminal. */
@@ -57,6 +69,7 @@ void signals_install(void)
 	handle(SIGPIPE, let_write_fail, SA_RESTART);
 	handle(SIGXFSZ, let_write_fail, SA_RESTART);
 	handle(SIGBUS, report_lost_mapping, 0);
+	handle(SIGABRT, report_lack_of_memory, (int)SA_RESETHAND);
 	if (sigaction(SIGINT, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
 		handle(SIGINT, die_after_pager, (int)SA_RESETHAND);
 }

@@ -5,11 +5,20 @@
 #include <stdlib.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "base/cursor.h"
 
 /* What `xz -9` and `zstd --long=30` need, and no more: the stream chooses its window. */
 enum { WINDOW_LOG_LIMIT = 30 };
+
+/* The largest stack copies of an idle loop shrink 3,000 times; zeros 6,800 with xz, 32,000 with
+ * zstd. */
+#define EXPANSION_LIMIT 5000
+#define EXPANSION_ALLOWANCE MIB(64)
+
+/* The one cause of a failure that does not lie in the data. */
+static const char no_memory[] = "out of memory";
 
 struct decompressor {
 	const struct compression *method;
@@ -70,6 +79,8 @@ static const char *deflate_step(struct decompressor *self, struct transfer *tran
 	self->at_end = status == Z_STREAM_END;
 	if (status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR)
 		return NULL;
+	if (status == Z_MEM_ERROR)
+		return no_memory;
 	return stream->msg ? stream->msg : zError(status);
 }
 
@@ -88,7 +99,7 @@ static const char *xz_step(struct decompressor *self, struct transfer *transfer)
 	lzma_stream *stream = &self->xz;
 
 	if (self->at_end && !xz_start(self))
-		return "out of memory";
+		return no_memory;
 	stream->next_in = transfer->input;
 	stream->avail_in = transfer->input_left;
 	stream->next_out = transfer->output;
@@ -101,6 +112,8 @@ static const char *xz_step(struct decompressor *self, struct transfer *transfer)
 	self->at_end = status == LZMA_STREAM_END;
 	if (status == LZMA_OK || status == LZMA_STREAM_END || status == LZMA_BUF_ERROR)
 		return NULL;
+	if (status == LZMA_MEM_ERROR)
+		return no_memory;
 	return status == LZMA_MEMLIMIT_ERROR ? "its window is too large" : "corrupt data";
 }
 
@@ -125,6 +138,8 @@ static const char *zstd_step(struct decompressor *self, struct transfer *transfe
 
 	advance(transfer, input.pos, output.pos);
 	self->at_end = status == 0;
+	if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+		return no_memory;
 	return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
 }
 
@@ -167,6 +182,14 @@ const char *compression_name(const struct compression *method)
 	return method->name;
 }
 
+struct error *expansion_check(struct expansion expansion, const char *method_name)
+{
+	if (expansion.given <= EXPANSION_ALLOWANCE + expansion.taken * EXPANSION_LIMIT)
+		return NULL;
+	return error_new(ERROR_FAILED, "the %s stream expands more than %d times", method_name,
+			 EXPANSION_LIMIT);
+}
+
 struct error *decompressor_create(const struct compression *method, struct decompressor **result)
 {
 	struct decompressor *decompressor = calloc(1, sizeof(*decompressor));
@@ -204,6 +227,7 @@ struct error *decompressor_run(struct decompressor *decompressor, struct bytes *
 	} while (!cause && transfer.input_left && transfer.output_left == room);
 	*input = (struct bytes){transfer.input, transfer.input_left};
 	*produced = room - transfer.output_left;
+	TRY_ALLOC(cause != no_memory);
 	return cause ? error_new(ERROR_DAMAGED, "bad %s data (%s)", decompressor->method->name,
 				 cause)
 		     : NULL;

@@ -19,6 +19,14 @@ static inline u64 inflation_limit(u64 packed_size)
 	return MIN(MIB(16) + 256 * packed_size, SIZE_MAX / 2);
 }
 
+/* What has been decompressed of one recording so far. */
+struct expansion {
+	u64 taken, given;
+};
+
+/* Refuses a bomb. */
+MUST_CHECK struct error *expansion_check(struct expansion expansion, const char *method_name);
+
 struct decompressor;
 
 MUST_CHECK struct error *decompressor_create(const struct compression *method,

@@ -6,19 +6,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "format/decompress.h"
 
 #define BUFFER_SIZE KIB(256)
-
-/* Real recordings shrink up to a few hundred times; zeros shrink 30,000 times. */
-#define EXPANSION_LIMIT 2000
-#define EXPANSION_ALLOWANCE MIB(256)
 
 struct input_stream {
 	size_t unreplayed; /* of the bytes that were read to tell the format */
 	struct decompressor *decompressor;
 	struct bytes pending; /* compressed bytes in `buffer` */
-	u64 taken, given;
 	u8 buffer[BUFFER_SIZE];
 };
 
@@ -35,26 +29,28 @@ static struct error *read_compressed(struct input *input, u8 *buffer, size_t roo
 	struct input_stream *stream = input->stream;
 
 	while (!input->damage) {
-		input->damage =
+		size_t offered = stream->pending.size;
+		struct error *error =
 			decompressor_run(stream->decompressor, &stream->pending, buffer, room, got);
+
+		input->expansion.taken += offered - stream->pending.size;
+		if (error && error->kind != ERROR_DAMAGED)
+			return error;
+		input->damage = error;
 		if (*got || input->damage)
 			break;
 		stream->pending.data = stream->buffer;
 		TRY(read_raw(input->fd, stream->buffer, BUFFER_SIZE, &stream->pending.size));
-		stream->taken += stream->pending.size;
 		if (stream->pending.size)
 			continue;
 		if (decompressor_at_end(stream->decompressor))
 			break;
 		input->damage =
 			error_new(ERROR_DAMAGED, "the %s stream is cut short", input->compression);
+		TRY_ALLOC(input->damage != error_no_memory());
 	}
-	stream->given += *got;
-	if (stream->given > EXPANSION_ALLOWANCE + stream->taken * EXPANSION_LIMIT)
-		return error_new(ERROR_FAILED,
-				 "at offset %" PRIu64 ": the %s stream expands more than %d times",
-				 stream->taken, input->compression, EXPANSION_LIMIT);
-	return NULL;
+	input->expansion.given += *got;
+	return expansion_check(input->expansion, input->compression);
 }
 
 struct error *input_read(struct input *input, u8 *buffer, size_t room, size_t *got)

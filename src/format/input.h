@@ -4,7 +4,7 @@
 
 #include <sys/stat.h>
 
-#include "base/error.h"
+#include "format/decompress.h"
 
 enum { INPUT_START_SIZE = 16 };
 
@@ -19,6 +19,7 @@ struct input {
 	size_t start_size;
 	const char *compression; /* may be NULL */
 	struct error *damage;	 /* why the compressed stream ended early; may be NULL */
+	struct expansion expansion;
 	struct input_stream *stream;
 };
 

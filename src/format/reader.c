@@ -22,6 +22,19 @@ void reader_damage(struct reader *reader, const char *format, ...)
 	notes_add(&reader->remarks, "%s: %s", label, cause);
 }
 
+struct error *reader_count_expansion(struct reader *reader, const struct compression *method,
+				     u64 taken, u64 given)
+{
+	struct expansion *inner = &reader->expansion;
+
+	inner->taken += taken;
+	inner->given += given;
+	/* Two layers may not grow more than one. */
+	if (reader->input.compression)
+		inner->taken = MIN(inner->taken, reader->input.expansion.taken);
+	return expansion_check(*inner, compression_name(method));
+}
+
 struct error *reader_tolerate(struct reader *reader, struct error *error)
 {
 	if (!error || error->kind != ERROR_DAMAGED)

@@ -68,6 +68,7 @@ struct reader {
 	const struct reader_ops *ops;
 	struct recording *recording;
 	struct input input;
+	struct expansion expansion; /* of the compressed parts inside the input */
 	struct block_pool pool;
 	bool needs_links;
 
@@ -110,3 +111,7 @@ static inline bool ref_decode(const struct ref *ref, struct record *record)
 MUST_CHECK struct error *reader_scan(struct reader *reader);
 void reader_drop_changes(struct reader *reader);
 void reader_destroy(struct reader *reader);
+/* Refuses the recording if its compressed parts, with this one, are a bomb. */
+MUST_CHECK struct error *reader_count_expansion(struct reader *reader,
+						const struct compression *method, u64 taken,
+						u64 given);

@@ -221,12 +221,12 @@ struct error *recording_each_record(struct recording *recording, u32 kinds, reco
 	return recording_lend_records(recording, kinds, visit, NULL, context);
 }
 
-bool recording_time_span(const struct recording *recording, u64 *first, u64 *last)
+struct error *recording_time_span(const struct recording *recording, u64 *first, u64 *last)
 {
 	*first = recording->first_sample_time;
 	*last = recording->last_sample_time;
 	if (*last || !recording->reader->input.seekable)
-		return *last;
+		return NULL;
 
 	struct recording *copy = NULL;
 	struct error *error = recording_open_again(recording, &copy);
@@ -237,9 +237,8 @@ bool recording_time_span(const struct recording *recording, u64 *first, u64 *las
 		*first = copy->totals.first_time;
 		*last = copy->totals.last_time;
 	}
-	error_free(error);
 	recording_close(copy);
-	return *last;
+	return error_forgive(error);
 }
 
 bool recording_known_time_span(const struct recording *recording, u64 *first, u64 *last)

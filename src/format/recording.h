@@ -162,9 +162,10 @@ MUST_CHECK struct error *recording_lend_records(struct recording *recording, u32
 
 /*
  * The times of the first and the last sample. If they are not stored, this walks the file on its
- * own, which is safe while other threads read it. False for a pipe, or without timed samples.
+ * own, which is safe while other threads read it. `last` is 0 for a pipe, or without timed samples.
  */
-bool recording_time_span(const struct recording *recording, u64 *first, u64 *last);
+MUST_CHECK struct error *recording_time_span(const struct recording *recording, u64 *first,
+					     u64 *last);
 
 /* The same without reading on: they are stored, or opening the file has read all its records. */
 bool recording_known_time_span(const struct recording *recording, u64 *first, u64 *last);

@@ -1,5 +1,7 @@
 #include "profile/profile.h"
 
+#include <pthread.h>
+
 #include "base/pool.h"
 #include "profile/field_values.h"
 #include "profile/hits.h"
@@ -7,12 +9,19 @@
 
 enum { RECENT_ORIGINS = 64 };
 
+/* The copies of functions that carry a line. All workers must use the same ones. */
+struct shared_lines {
+	pthread_mutex_t lock;
+	struct table table;
+};
+
 /* One worker's share of the totals. */
 struct counter {
 	PER_JOB struct tallies tallies;
 	struct hits hits;
 	struct addresses addresses;
-	struct table lines;
+	struct shared_lines *shared_lines;
+	struct table lines; /* those of them that it has met */
 	struct field_reader field_reader;
 	const struct field_value *fields;		    /* of the current sample */
 	const struct tally *recent_origins[RECENT_ORIGINS]; /* by binary */
@@ -24,6 +33,7 @@ struct counting {
 	const struct session *session;
 	struct counter *counters;
 	struct text timed_samples;
+	struct shared_lines lines;
 };
 
 /* All of a sample's tally but its stack and weight. */
@@ -52,6 +62,23 @@ static bool same_line(const void *item, const void *key)
 	       a->file == b->file && a->line == b->line;
 }
 
+static struct function *share_line(struct counter *counter, u64 hash, const struct function *key)
+{
+	struct shared_lines *shared = counter->shared_lines;
+
+	pthread_mutex_lock(&shared->lock);
+
+	struct function *copy = table_find(&shared->table, hash, same_line, key);
+
+	if (!copy) {
+		copy = arena_copy(&counter->tallies.arena, key, sizeof(*key));
+		if (copy && !table_add(&shared->table, hash, copy))
+			copy = NULL;
+	}
+	pthread_mutex_unlock(&shared->lock);
+	return copy;
+}
+
 /* The function as a copy that carries its line. NULL when memory runs out. */
 static const struct function *function_at_line(struct counter *counter,
 					       const struct function *function,
@@ -71,7 +98,7 @@ static const struct function *function_at_line(struct counter *counter,
 
 	if (copy)
 		return copy;
-	copy = arena_copy(&counter->tallies.arena, &key, sizeof(key));
+	copy = share_line(counter, hash, &key);
 	return copy && table_add(&counter->lines, hash, copy) ? copy : NULL;
 }
 
@@ -234,6 +261,8 @@ static struct error *count_all(struct session *session, struct counting *countin
 {
 	unsigned jobs = session->options.jobs;
 
+	for (size_t i = 0; i < jobs; i++)
+		counting->counters[i].shared_lines = &counting->lines;
 	for (size_t i = 0; counting->options.by_address && i < jobs; i++) {
 		struct counter *counter = &counting->counters[i];
 
@@ -332,7 +361,8 @@ struct error *profile_build(struct session *session, const struct profile_option
 {
 	unsigned jobs = session->options.jobs;
 	struct counting counting = {*options, session,
-				    pool_alloc_per_job(jobs, sizeof(struct counter))};
+				    pool_alloc_per_job(jobs, sizeof(struct counter)),
+				    .lines = {PTHREAD_MUTEX_INITIALIZER}};
 	struct profile *profile = calloc(1, sizeof(*profile));
 	struct table totals = {0};
 
@@ -362,6 +392,7 @@ struct error *profile_build(struct session *session, const struct profile_option
 		hits_free(&counting.counters[i].hits);
 	}
 	table_free(&totals);
+	table_free(&counting.lines.table);
 	free(counting.counters);
 	if (error)
 		profile_destroy(profile);

@@ -73,7 +73,9 @@ struct error *ranges_parse_times(struct ranges *ranges, const char *text,
 	const char *at = text;
 	struct range span = {0}, range;
 
-	if (percent && !recording_time_span(recording, &span.first, &span.last))
+	if (percent)
+		TRY(recording_time_span(recording, &span.first, &span.last));
+	if (percent && !span.last)
 		return error_new(ERROR_FAILED, "%s does not tell how long it is; give seconds",
 				 recording_label(recording));
 	span = (struct range){shifted_time(span.first, recording->time_offset),

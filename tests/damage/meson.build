@@ -1,5 +1,5 @@
 helpers += files('uses.c', '../ftrace/writer.c', '../reading/story.c')
-tests += ['threads', 'variants']
+tests += ['limits', 'scarcity', 'threads', 'variants']
 
 preloaded += shared_module(
   'failing',

@@ -49,7 +49,8 @@ static void check_use(const struct use *use, const char *flags, bool must_succee
 	assert_status(many, one.status);
 	assert_text(many.out, one.out);
 	assert_text(many.err, one.err);
-	assert_text(results(), files);
+	if (strcmp(results(), files) != 0)
+		FAIL("%s wrote other bytes", use->words);
 }
 
 static void check_uses(struct bytes input, const char *flags)

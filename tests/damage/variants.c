@@ -209,11 +209,17 @@ static void check_variant(const struct original *original, u64 number, struct ta
 	}
 }
 
-/* Of `total` variants, it takes those whose number is `index` modulo `count`. */
+/* Of `total` variants from $MUTATION_FIRST on, it takes each `count`th. */
 static void check_original(struct original original, size_t index, size_t count, u64 total,
 			   struct tally *tally)
 {
-	for (u64 number = index; number < total; number += count) {
+	const char *wanted = getenv("MUTATION_FIRST");
+	u64 first = wanted ? strtoull(wanted, NULL, 10) : 0;
+
+	for (u64 number = first; number < first + total; number++) {
+		if (number % count != index)
+			continue;
+
 		struct arena older = test_memory_begin();
 
 		check_variant(&original, number, tally);

@@ -194,7 +194,7 @@ static bool search_file(struct search *search, struct summary *summary)
 
 	if (!error)
 		error = search_recording(search, summary, recording);
-	if (error && !is_over(search) && !summary->damage)
+	if (error && (error->kind == ERROR_NO_MEMORY || (!is_over(search) && !summary->damage)))
 		summary_take_error(summary, error);
 	else
 		error_free(error);

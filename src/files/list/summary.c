@@ -46,7 +46,9 @@ static const char *keep_cause(struct summary *summary, const char *message)
 
 void summary_take_error(struct summary *summary, struct error *error)
 {
-	if (error->kind == ERROR_DAMAGED) {
+	if (error->kind == ERROR_NO_MEMORY) {
+		summary->out_of_memory = true;
+	} else if (error->kind == ERROR_DAMAGED) {
 		summary->is_recording = true;
 		summary->damage = keep_cause(summary, error->message);
 	} else {

@@ -15,7 +15,7 @@ static mode_t type_of(const char *path)
 {
 	struct stat status;
 
-	return path && stat(path, &status) == 0 ? status.st_mode & S_IFMT : 0;
+	return stat(path, &status) == 0 ? status.st_mode & S_IFMT : 0;
 }
 
 bool is_folder(const char *path)
@@ -33,27 +33,27 @@ static const char *join(struct walk *walk, const char *folder, const char *name)
 }
 
 /* From `perf record --threads` or `--kcore`. An ordinary recording may be called "data" too. */
-static bool is_directory_recording(struct walk *walk, const char *folder)
+static struct error *is_directory_recording(struct walk *walk, const char *folder, bool *result)
 {
-	const char *head = join(walk, folder, "data");
+	const char *head = join(walk, folder, "data"), *first_part = join(walk, folder, "data.0");
+	const char *kcore = join(walk, folder, "kcore_dir");
 	struct recording *recording = NULL;
 
-	if (!S_ISREG(type_of(head)))
-		return false;
-	error_free(recording_open_description(head, &recording));
-
-	bool result =
-		recording &&
-		(recording->form == FORM_DIRECTORY || type_of(join(walk, folder, "kcore_dir")) ||
-		 (recording->features_lost && type_of(join(walk, folder, "data.0"))));
-
+	TRY_ALLOC(head && kcore && first_part);
+	if (S_ISREG(type_of(head)))
+		TRY(error_forgive(recording_open_description(head, &recording)));
+	*result = recording && (recording->form == FORM_DIRECTORY || type_of(kcore) ||
+				(recording->features_lost && type_of(first_part)));
 	recording_close(recording);
-	return result;
+	return NULL;
 }
 
 static struct error *take_folder(struct walk *walk, const char *path, bool enter)
 {
-	if (is_directory_recording(walk, path))
+	bool is_recording = false;
+
+	TRY(is_directory_recording(walk, path, &is_recording));
+	if (is_recording)
 		return summaries_add(walk->found, path);
 	TRY_ALLOC(!enter || VECTOR_PUSH(&walk->folders, path));
 	return NULL;
@@ -81,6 +81,7 @@ static struct error *read_folder(struct walk *walk, const char *folder)
 	struct dirent **entries = NULL;
 	int count = scandir(folder, &entries, NULL, versionsort);
 
+	TRY_ALLOC(count >= 0 || errno != ENOMEM);
 	if (count < 0)
 		notes_add(walk->notes, "%s: cannot list the folder: %s", folder, strerror(errno));
 	for (int i = 0; i < count; i++) {

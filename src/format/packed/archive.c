@@ -136,8 +136,11 @@ static struct error *read_manifest(struct archive *archive)
 		struct bytes content;
 
 		if (!member_content(archive, member_named(archive, names[archive->lost_manifests]),
-				    &content))
+				    &content)) {
+			if (errno != EBADMSG)
+				return error_from_errno("cannot read the list of its packed files");
 			continue;
+		}
 
 		struct cursor text = cursor_over(content, false);
 

@@ -377,10 +377,14 @@ static struct error *end_file(struct perf_reader *reader)
 
 static struct error *refill_inflated(struct perf_reader *reader)
 {
-	struct error *error = feed_refill(&reader->inflated, &reader->inflating);
+	struct feed *feed = &reader->inflated;
+	size_t offered = feed->compressed.size, left = feed_left(feed);
+	struct error *error = feed_refill(feed, &reader->inflating);
 
 	if (!error)
-		return NULL;
+		return reader_count_expansion(&reader->base, &compression_zstd,
+					      offered - feed->compressed.size,
+					      feed_left(feed) - left);
 	/* All the compressed records are one stream, so none after this can be read. */
 	reader->compression_broken = true;
 	reader->inflating = false;

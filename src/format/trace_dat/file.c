@@ -59,6 +59,7 @@ struct error *dat_decompress(struct dat_reader *reader, struct bytes input, u8 *
 {
 	if (!reader->compression)
 		return error_new(ERROR_DAMAGED, "compressed data in a file that names no method");
+	TRY(reader_count_expansion(&reader->base, reader->compression, input.size, size));
 	if (!reader->decompressor)
 		TRY(decompressor_create(reader->compression, &reader->decompressor));
 

@@ -115,7 +115,7 @@ static struct error *find_sections(struct dat_reader *reader, struct parts *part
 		error = read_options(reader, parts, &options);
 	if (!error && parts->lists_rings)
 		return NULL;
-	if (error && options >= reader->base.input.size) {
+	if (error && error->kind == ERROR_DAMAGED && options >= reader->base.input.size) {
 		error_free(error);
 		error = NULL;
 		dat_note_cut(reader, "before the list of the CPUs' data");

@@ -16,7 +16,7 @@ struct preparation {
 	struct session *session;
 	struct profile_options needs;
 	struct disassembler *disassembler;
-	struct error *error;
+	struct error *error, *load_error;
 };
 
 /* Loading LLVM takes as long as reading a small recording. A failure recurs when it is needed. */
@@ -25,8 +25,8 @@ static void prepare(void *context, size_t part)
 	struct preparation *self = context;
 
 	if (part)
-		error_free(disassembler_create(self->annotate->options.model.intel_syntax,
-					       &self->disassembler));
+		self->load_error = error_forgive(disassembler_create(
+			self->annotate->options.model.intel_syntax, &self->disassembler));
 	else
 		self->error = profile_build(self->session, &self->needs, &self->annotate->profile);
 }
@@ -39,6 +39,7 @@ static struct error *fill(struct annotate *annotate, struct session *session, st
 	if (symbol)
 		prepared.needs.name_part = choice_name_part(symbol);
 	pool_run(session->options.jobs, 2, prepare, &prepared);
+	prepared.error = error_first(prepared.error, prepared.load_error);
 	if (!prepared.error)
 		prepared.error = annotator_create(session, annotate->profile,
 						  &annotate->options.model, &annotate->annotator);

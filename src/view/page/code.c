@@ -86,8 +86,7 @@ static struct error *write_listing(struct listings *listings, struct annotator *
 
 	if (problem) {
 		json_string(json, "problem", problem->message);
-		error_free(problem);
-		return NULL;
+		return error_forgive(problem);
 	}
 	listing->first = listings->instructions + 1;
 	listings->instructions += listing->annotation->instructions.count;
