@@ -22,3 +22,11 @@ void notes_add(struct notes *notes, const char *format, ...)
 	text_char(&notes->lines, '\n');
 	free(line);
 }
+
+void notes_append(struct notes *notes, const struct notes *more)
+{
+	if (more->lines.length)
+		text_add(&notes->lines, more->lines.data, more->lines.length);
+	notes->lines.failed |= more->lines.failed;
+	notes->damaged |= more->damaged;
+}

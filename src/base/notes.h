@@ -10,3 +10,4 @@ struct notes {
 
 /* Adds one line, and escapes it. */
 void notes_add(struct notes *notes, const char *format, ...) PRINTF_LIKE(2, 3);
+void notes_append(struct notes *notes, const struct notes *more);

@@ -167,6 +167,8 @@ static bool parse(const struct files *files, struct known_file *known, struct lo
 		return false;
 	if (known->key.content == CONTENT_KALLSYMS && at.member.size && files->keeps_texts)
 		text_add(&known->kallsyms.text, content.data, content.size);
+	if (!or_no_memory(!known->kallsyms.text.failed))
+		return false;
 	if (known->key.content == CONTENT_KALLSYMS)
 		return content.data ? kallsyms_parse(content, &known->kallsyms)
 				    : kallsyms_read(at.fd, files->keeps_texts, &known->kallsyms);

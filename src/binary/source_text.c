@@ -48,6 +48,7 @@ static bool read_source(const char *root, const char *path, struct text *content
 		*changed = nanoseconds_of(status.st_mtim);
 	else
 		content->length = start;
+	content->failed |= joined.failed || (!real && errno == ENOMEM);
 	free(real);
 	text_free(&joined);
 	return read;
@@ -65,6 +66,7 @@ static bool read_served_source(struct binary *binary, const char *path, struct t
 	bool read = servers_fetch(servers, SERVED_SOURCE, &id, path, &copy) &&
 		    read_source("", text_string(&copy), content, &(u64){0});
 
+	content->failed |= copy.failed;
 	text_free(&copy);
 	return read;
 }

@@ -33,13 +33,12 @@ struct error *binary_store_check(struct binary_store *store)
 
 void binary_store_add_notes(const struct binary_store *store, struct notes *notes)
 {
-	const struct text *texts[] = {&store->files.shelf.notes.lines,
-				      &store->files.beside.notes.lines,
-				      &store->files.servers.notes.lines};
+	const struct notes *all[] = {&store->files.shelf.notes,
+				      &store->files.beside.notes,
+				      &store->files.servers.notes};
 
-	for (size_t i = 0; i < COUNT_OF(texts); i++)
-		if (texts[i]->length)
-			text_add(&notes->lines, texts[i]->data, texts[i]->length);
+	for (size_t i = 0; i < COUNT_OF(all); i++)
+		notes_append(notes, all[i]);
 }
 
 static struct error *check_symfs(const char *path)

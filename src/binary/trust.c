@@ -44,6 +44,7 @@ static bool was_last_touched_by_perf(struct search *search, const struct candida
 		linked = stat(text_string(&path), &folder) == 0 &&
 			 changed <= nanoseconds_of(folder.st_mtim) + FILE_TIME_GRAIN;
 	}
+	store_note_memory(search->store, !path.failed);
 	text_free(&path);
 	return linked;
 }

@@ -313,8 +313,7 @@ void recording_add_notes(const struct recording *recording, struct notes *notes)
 	const char *label = recording_label(recording);
 	u64 malformed = reader->malformed_records;
 
-	if (reader->remarks.lines.length)
-		text_add(&notes->lines, reader->remarks.lines.data, reader->remarks.lines.length);
+	notes_append(notes, &reader->remarks);
 	if (malformed)
 		notes_add(notes,
 			  "%s: at offset %" PRIu64 ": skipped %" PRIu64
@@ -325,7 +324,7 @@ void recording_add_notes(const struct recording *recording, struct notes *notes)
 			  reader->early_end, totals->samples, plural(totals->samples));
 	else if (reader->early_end)
 		notes_add(notes, "%s: %s", label, reader->early_end);
-	notes->damaged |= reader->remarks.damaged || malformed || reader->early_end;
+	notes->damaged |= malformed || reader->early_end;
 
 	archive_add_notes(recording->archive, notes);
 	if (totals->aux_bytes)

@@ -30,5 +30,6 @@ void endings_add_note(const struct endings *endings, struct notes *notes)
 	else if (told)
 		notes_add(notes, "%" PRIu64 " of %" PRIu64 " stacks were %s", told,
 			  told + endings->stacks[ENDS_UNTOLD], reasons[ENDS_CHAIN_LIMIT]);
+	notes->lines.failed |= line.failed;
 	text_free(&line);
 }

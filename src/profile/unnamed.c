@@ -46,7 +46,7 @@ static bool gather(const struct binary_counts *counts, struct causes *causes, st
 				      arena_string(arena, bytes_of(text_string(&reason))),
 				      count->samples};
 
-		enough = cause.reason && VECTOR_PUSH(causes, cause);
+		enough = !reason.failed && cause.reason && VECTOR_PUSH(causes, cause);
 	}
 	text_free(&reason);
 	return enough;

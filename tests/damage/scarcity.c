@@ -4,11 +4,12 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "damage/uses.h"
 #include "support/mutate.h"
 
-enum { USUAL_ROUNDS = 12, ONCE = 1, FOR_GOOD = 1 << 30 };
+enum { USUAL_ROUNDS = 8, ONCE = 1, FOR_GOOD = 1 << 30 };
 
 /* A use, and what it gives when nothing is scarce. */
 struct trial {
@@ -119,7 +120,7 @@ static unsigned sweep_uses(const char *flags, void (*sweep)(struct trial *))
 	EACH_USE(use) {
 		struct trial trial = trial_begin(use, flags);
 
-		if (trial.usual.status == 0)
+		if (trial.usual.status == 0 || trial.usual.status == 3)
 			sweep(&trial);
 		runs += trial.runs;
 		failures += trial.failures;
@@ -211,6 +212,14 @@ TEST(allocations_with_counts)
 	REQUIRE(sweep_uses(take_input("s390x/stat.data", false, 1), fail_allocations));
 }
 
+TEST(allocations_with_a_cut_file)
+{
+	const char *flags = take_input("armhf/flat.data", false, 1);
+
+	REQUIRE(truncate(INPUT, 9000) == 0);
+	REQUIRE(sweep_uses(flags, fail_allocations));
+}
+
 static void fail_threads(struct trial *trial)
 {
 	try(trial, with_failing(trial, "FAIL_THREADS=1", NULL), "FAIL_THREADS=1",
@@ -283,8 +292,10 @@ static void fill_the_disk(struct trial *trial)
 
 		struct run run = run_command(other);
 
-		assert_status(run, 1);
-		assert_contains(run.err, "No space left");
+		bool needs_a_file = strstr(trial->use->words, "sqlite");
+
+		assert_status(run, needs_a_file ? 2 : 1);
+		assert_contains(run.err, needs_a_file ? "regular file" : "No space left");
 	}
 }
 

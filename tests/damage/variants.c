@@ -49,12 +49,12 @@ static void mutate_binary(struct random *random, u8 *data, size_t size)
 	size_t count = 0;
 
 	if (file && elf_getshdrnum(file->elf, &count) == 0 && count) {
-		GElf_Shdr section =
-			elf_section_at(file, (size_t)random_below(random, count)).header;
+		struct elf_section section = elf_section_at(file, (size_t)random_below(random, count));
+		struct cursor content = elf_section_content(file, &section);
 
-		if (section.sh_size && section.sh_type != SHT_NOBITS) {
-			data += section.sh_offset;
-			size = (size_t)section.sh_size;
+		if (cursor_left(&content)) {
+			data = (u8 *)content.at;
+			size = cursor_left(&content);
 		}
 	}
 	elf_file_close(file);

@@ -238,6 +238,7 @@ static void note_cut(struct perf_reader *reader, u64 offset, const char *where)
 		base->early_end = arena_printf(&base->recording->arena,
 					       "%scut short %s that begins at offset %" PRIu64,
 					       scan_part_prefix(reader), where, offset);
+	base->remarks.lines.failed |= !base->early_end;
 	base->remarks.damaged = true;
 }
 

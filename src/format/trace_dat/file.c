@@ -123,5 +123,6 @@ void dat_note_cut(struct dat_reader *reader, const char *where)
 		base->early_end =
 			arena_printf(&base->recording->arena, "cut short at offset %" PRIu64 ", %s",
 				     base->input.size, where);
+	base->remarks.lines.failed |= !base->early_end;
 	base->remarks.damaged = true;
 }

@@ -92,6 +92,7 @@ static void write_decoded_names(struct json *json, const struct recording *recor
 	for (const char *at = text_string(&names); scan_item(&at, " ", &name);)
 		json_bytes(json, NULL, name);
 	json_end_array(json);
+	json->text->failed |= names.failed;
 	text_free(&names);
 }
 

@@ -186,6 +186,7 @@ struct error *events_choose(struct export_events *events, struct profile *profil
 	}
 	if (!error && !profile->tallies.count)
 		notes_add(notes, "there are no samples to export");
+	notes->lines.failed |= others.failed;
 	text_free(&others);
 	return error;
 }

@@ -1,4 +1,5 @@
 /* A SQLite database. docs/export.md describes the schema. */
+#include <errno.h>
 #include <sqlite3.h>
 
 #include "base/escape.h"
@@ -11,7 +12,7 @@
 #define FUNCTIONS(F)                                                                       \
 	F(sqlite3_open_v2) F(sqlite3_close) F(sqlite3_exec) F(sqlite3_errmsg)              \
 	F(sqlite3_prepare_v2) F(sqlite3_step) F(sqlite3_reset) F(sqlite3_finalize)         \
-	F(sqlite3_bind_int64) F(sqlite3_bind_null) F(sqlite3_bind_text64)
+	F(sqlite3_bind_int64) F(sqlite3_bind_null) F(sqlite3_bind_text64) F(sqlite3_errcode)
 /* clang-format on */
 
 /* The file is a draft until it is whole, and needs no journal. */
@@ -49,7 +50,7 @@ struct database {
 	const struct export_job *job;
 	sqlite3_stmt *insert;
 	int bound; /* values of `insert` so far */
-	bool failed;
+	bool failed; /* to bind a value, for want of memory */
 	struct text text;
 
 	struct call_tree tree;
@@ -160,9 +161,16 @@ static void bind_sample(struct database *db, size_t index)
 
 static struct error *check(struct database *db, bool succeeded)
 {
-	TRY_ALLOC(!db->text.failed);
-	if (succeeded && !db->failed)
+	TRY_ALLOC(!db->text.failed && !db->failed);
+	if (succeeded)
 		return NULL;
+
+	/* SQLite's own words for a full disk, a quota and a size limit do not tell them apart. */
+	int status = db->call.sqlite3_errcode(db->handle);
+
+	TRY_ALLOC(status != SQLITE_NOMEM);
+	if (errno && (status == SQLITE_IOERR || status == SQLITE_FULL))
+		return error_from_errno("cannot write %s", db->job->file.path);
 	return error_new(ERROR_FAILED, "cannot write %s: %s", db->job->file.path,
 			 db->call.sqlite3_errmsg(db->handle));
 }

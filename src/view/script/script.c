@@ -143,20 +143,21 @@ static bool is_dummy(const struct event *event)
 	return event->attr.type == EVENT_SOFTWARE && event->attr.config == SOFTWARE_DUMMY;
 }
 
-static size_t word_length(const struct recording *recording, const struct event *event)
+static bool fit_event(struct script *script, const struct recording *recording, const struct event *event)
 {
 	struct text word = {0};
 
 	event_word(&word, recording, event);
 
-	size_t length = word.length;
+	bool enough = !word.failed;
 
+	widen(&script->event_width, word.length);
 	text_free(&word);
-	return length;
+	return enough;
 }
 
 /* Sizes the columns, and asks of the walk no more than the fields need. */
-static void plan(struct script *script, struct walk *walk)
+static struct error *plan(struct script *script, struct walk *walk)
 {
 	const struct session *session = script->session;
 	bool with_stacks = !script->options->hide_stacks;
@@ -167,7 +168,7 @@ static void plan(struct script *script, struct walk *walk)
 		VECTOR_EACH(&session->recordings[i]->events, event) {
 			u32 fields = fields_of_event(&script->choice, *event, with_stacks);
 
-			widen(&script->event_width, word_length(session->recordings[i], *event));
+			TRY_ALLOC(fit_event(script, session->recordings[i], *event));
 			if (is_dummy(*event))
 				continue;
 			if (fields & (FIELD_SYM | FIELD_BRSTACKSYM | FIELD_SRCLINE))
@@ -176,6 +177,7 @@ static void plan(struct script *script, struct walk *walk)
 			walk->stacks |= with_stacks && fields & FIELD_IP;
 		}
 	}
+	return NULL;
 }
 
 struct error *script_print(struct session *session, const struct script_options *options,
@@ -195,7 +197,7 @@ struct error *script_print(struct session *session, const struct script_options 
 	for (size_t i = 0; i < options->field_list_count; i++)
 		TRY(field_choice_parse(&script.choice, options->field_lists[i]));
 	TRY(field_choice_check(&script.choice, session));
-	plan(&script, &walk);
+	TRY(plan(&script, &walk));
 	script.formats = pool_alloc_per_job(session->options.jobs, sizeof(struct formats));
 	TRY_ALLOC(script.formats);
 
