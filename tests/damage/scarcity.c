@@ -282,7 +282,7 @@ static void fill_the_disk(struct trial *trial)
 	command.output = "/dev/full";
 	try(trial, command, ">/dev/full", STRINGS("No space left"));
 	assert_int_equal(trial->failures, trial->usual.out_size > 0);
-	if (!(trial->use->traits & WRITES))
+	if (!(trial->use->traits & WRITES) || !read_file(RESULT).size)
 		return;
 	for (const char *const *path = STRINGS("/dev/full", "-"); *path; path++) {
 		struct command other =
