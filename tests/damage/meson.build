@@ -1,10 +1,14 @@
 helpers += files('uses.c', '../ftrace/writer.c', '../reading/story.c')
-tests += ['limits', 'scarcity', 'threads', 'variants']
+tests += ['limits', 'threads', 'variants']
 
-preloaded += shared_module(
-  'failing',
-  'failing.c',
-  dependencies: dependency('dl'),
-  override_options: ['b_sanitize=none', 'b_lto=false'],
-  build_by_default: false,
-)
+# Under an emulator, it would be the emulator that runs short.
+if not meson.is_cross_build()
+  tests += 'scarcity'
+  preloaded += shared_module(
+    'failing',
+    'failing.c',
+    dependencies: dependency('dl'),
+    override_options: ['b_sanitize=none', 'b_lto=false'],
+    build_by_default: false,
+  )
+endif

@@ -62,8 +62,8 @@ static pid_t start(struct command command, char **environment, const int streams
 		dup2(streams[fd], fd);
 	signal(SIGPIPE, SIG_DFL);
 	alarm(SECONDS_ALLOWED);
-	set_limit(RLIMIT_CPU, command.seconds * (IS_SANITIZED ? 10 : 1));
-	set_limit(RLIMIT_AS, IS_SANITIZED ? 0 : command.memory);
+	set_limit(RLIMIT_CPU, command.seconds * (IS_SANITIZED || EMULATED ? 10 : 1));
+	set_limit(RLIMIT_AS, IS_SANITIZED || EMULATED ? 0 : command.memory);
 	set_limit(RLIMIT_FSIZE, command.file_size);
 	execvpe(command.arguments[0], (char *const *)command.arguments, environment);
 	_exit(STATUS_MISSING);

@@ -17,7 +17,7 @@ struct command {
 	const char *input;		/* the file on standard input; else /dev/null */
 	bool piped;			/* the input arrives through a pipe */
 	const char *output;		/* the device on standard output; else that is gathered */
-	/* Limits, unless 0. A sanitized build gets any memory, and ten times the processor time. */
+	/* Limits, unless 0. A sanitizer or emulator gets any memory and ten times the time. */
 	u64 seconds, memory, file_size;
 };
 
