@@ -70,7 +70,9 @@ static bool try_held_files(struct search *search, s32 pid)
 	char path[PROC_PATH_SIZE];
 
 	if (access(proc_path(path, pid, "root"), F_OK) < 0) {
-		search_note_place(search, verdict_of_errno(), proc_path(path, pid, ""));
+		/* How many of the later ones are known by now depends on the number of threads. */
+		if (pid == search->mappers.pids[0])
+			search_note_place(search, verdict_of_errno(), proc_path(path, pid, ""));
 		return false;
 	}
 	return try_link(search, proc_path(path, pid, "exe")) ||
