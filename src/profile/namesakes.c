@@ -46,10 +46,10 @@ static struct error *join(struct joining *joining, const struct event_total *tot
 	if (namesakes->taken == namesakes->joined.count)
 		TRY_ALLOC(VECTOR_PUSH(&namesakes->joined, &events->items[events->count++]));
 
-	struct joined_event *joined = namesakes->joined.items[namesakes->taken++];
+	struct joined_event *joined = namesakes->joined.items[namesakes->taken];
 
-	*joined =
-		(struct joined_event){word, title, total->event, (size_t)(joined - events->items)};
+	*joined = (struct joined_event){word, title, total->event, (size_t)(joined - events->items),
+					namesakes->taken++};
 	TRY_ALLOC(table_set(&events->by_event, (uintptr_t)total->event, joined));
 	return NULL;
 }

@@ -7,6 +7,7 @@ struct joined_event {
 	const struct name *word, *title; /* see event_word() and event_title() */
 	const struct event *event;	 /* the latest recording's */
 	size_t index;
+	size_t earlier_namesakes; /* in the same recording */
 };
 
 /* A zeroed one is empty. */

@@ -71,6 +71,18 @@ TEST(every_view_shows_the_name)
 		    "RS_UOPS_DISPATCHED:u (cpu/event=0xa0/u)\n");
 }
 
+TEST(one_code_on_unlike_processors_does_not_add_up)
+{
+	fake_save(recorded(cortex_a57, "r11", EVENT_RAW, 0x11), "arm.data");
+	fake_save(recorded(core_2, "r11", EVENT_RAW, 0x11), "core.data");
+
+	struct run run =
+		ANYPERF("export", "--format", "folded", "-o", "-", "arm.data", "core.data");
+
+	assert_contains(OUTPUT(run), " 1000\n");
+	assert_contains(run.err, "exported CPU_CYCLES:u, and not FP_ASSIST");
+}
+
 TEST(script_keeps_one_word)
 {
 	assert_contains(events_of(recorded(core_2, "r3c", EVENT_RAW, 0x3c)), " or ");

@@ -1,6 +1,7 @@
 #include "view/export/events.h"
 
 #include "event/generic.h"
+#include "profile/namesakes.h"
 #include "profile/tallies.h"
 
 static bool is_of_one_core_kind(const char *name)
@@ -56,53 +57,40 @@ static bool add_event(struct export_events *events, const struct event *recorded
 	return table_set(&events->by_event, (uintptr_t)recorded, event);
 }
 
-struct repeats {
-	const struct event_total *first;
-	unsigned count;
-};
-
-static bool is_repeated_by(const void *item, const void *key)
-{
-	const struct event_total *a = ((const struct repeats *)item)->first, *b = key;
-
-	return a->source == b->source && strcmp(a->event->name, b->event->name) == 0;
-}
-
 /* An event that one recording has twice would count double. The second is "NAME#2". */
-static const char *distinct_name(struct arena *arena, struct table *seen,
-				 const struct event_total *total, const char *wanted)
+static const char *distinct_name(struct arena *arena, const struct joined_event *joined,
+				 const char *wanted)
 {
-	const char *name = total->event->name;
-	u64 hash = hash_pointer(hash_bytes(name, strlen(name)), total->source);
-	struct repeats *repeats = table_find(seen, hash, is_repeated_by, total);
+	const char *name = joined->word->raw;
 
 	if (!wanted || strcmp(wanted, name) != 0)
 		name = name_on_any_core(arena, name);
-	if (!name || !total->all.samples)
-		return name;
-	if (repeats)
-		return arena_printf(arena, "%s#%u", name, ++repeats->count);
-	repeats = arena_copy(arena, &(struct repeats){total, 1}, sizeof(*repeats));
-	return repeats && table_add(seen, hash, repeats) ? name : NULL;
+	return name && joined->earlier_namesakes
+		       ? arena_printf(arena, "%s#%zu", name, joined->earlier_namesakes + 1)
+		       : name;
 }
 
-static bool gather(struct export_events *events, const struct profile *profile, const char *wanted)
+static struct error *gather(struct export_events *events, const struct profile *profile,
+			    struct names *names, const char *wanted)
 {
-	struct table seen = {0};
-	bool enough = true;
+	struct joined_events joined = {0};
+	struct error *error = joined_events_make(&joined, profile, names);
 
-	VECTOR_EACH(&profile->events, total) {
-		const char *name = distinct_name(&events->arena, &seen, total, wanted);
+	for (size_t i = 0; !error && i < profile->events.count; i++) {
+		const struct event *event = profile->events.items[i].event;
+		const char *name =
+			distinct_name(&events->arena, joined_event_of(&joined, event), wanted);
 
-		enough = enough && name && add_event(events, total->event, name);
+		if (!name || !add_event(events, event, name))
+			error = error_no_memory();
 	}
-	table_free(&seen);
-	for (size_t i = 0; enough && i < profile->tallies.count; i++) {
+	joined_events_free(&joined);
+	for (size_t i = 0; !error && i < profile->tallies.count; i++) {
 		const struct tally *tally = profile->tallies.items[i];
 
 		add_weight(&events_find(events, tally->event)->weight, tally->weight);
 	}
-	return enough;
+	return error;
 }
 
 /* As "cycles" is for "cycles:P", and "sched_switch" for "sched:sched_switch". */
@@ -166,12 +154,12 @@ static void drop_others(const struct export_events *events, struct profile *prof
 }
 
 struct error *events_choose(struct export_events *events, struct profile *profile,
-			    const char *wanted, bool many, struct notes *notes)
+			    struct names *names, const char *wanted, bool many, struct notes *notes)
 {
 	struct error *error = NULL;
 	struct text others = {0};
 
-	TRY_ALLOC(gather(events, profile, wanted));
+	TRY(gather(events, profile, names, wanted));
 	if (wanted || !many) {
 		events->chosen = wanted ? find_wanted(events, wanted) : first_sampled(events);
 		list_others(events, events->chosen, &others);

@@ -25,7 +25,8 @@ struct export_events {
  * samples. The others' tallies and samples leave the profile.
  */
 MUST_CHECK struct error *events_choose(struct export_events *events, struct profile *profile,
-				       const char *wanted, bool many, struct notes *notes);
+				       struct names *names, const char *wanted, bool many,
+				       struct notes *notes);
 void events_free(struct export_events *events);
 
 static inline struct export_event *events_find(const struct export_events *events,

@@ -51,7 +51,7 @@ static struct error *fill_file(struct export_job *job, struct session *session,
 	struct error *error = session_check_strict(session);
 
 	if (!error)
-		error = events_choose(&job->events, profile, options->event,
+		error = events_choose(&job->events, profile, session->names, options->event,
 				      format->holds_many_events, notes);
 	if (!error)
 		error = format->write(job);
