@@ -19,7 +19,7 @@
 	F(archive_read_support_filter_compress) F(archive_read_next_header)           \
 	F(archive_read_data) F(archive_error_string) F(archive_filter_bytes)          \
 	F(archive_entry_pathname) F(archive_entry_filetype) F(archive_entry_size) \
-	F(archive_errno)
+	F(archive_read_set_callback_data)
 /* clang-format on */
 
 struct tarball {
@@ -36,7 +36,8 @@ static struct error *failure_of(const struct tarball *tarball)
 {
 	const char *cause = tarball->call.archive_error_string(tarball->reader);
 
-	TRY_ALLOC(tarball->call.archive_errno(tarball->reader) != ENOMEM);
+	/* libarchive does not always admit it. */
+	TRY_ALLOC(errno != ENOMEM);
 	return error_new(ERROR_DAMAGED, "%s", cause ? cause : "damaged");
 }
 
@@ -50,6 +51,7 @@ static struct error *start(struct tarball *tarball, const char *path)
 	tarball->limit = inflation_limit((u64)status.st_size);
 	TRY(library_load("libarchive.so.13", "libarchive13", LIBRARY_NAMES(FUNCTIONS),
 			 &tarball->call));
+	errno = 0;
 	TRY_ALLOC(tarball->reader = tarball->call.archive_read_new());
 	tarball->call.archive_read_support_format_tar(tarball->reader);
 	tarball->call.archive_read_support_filter_bzip2(tarball->reader);
@@ -60,6 +62,9 @@ static struct error *start(struct tarball *tarball, const char *path)
 	tarball->call.archive_read_support_filter_lzip(tarball->reader);
 	tarball->call.archive_read_support_filter_lzma(tarball->reader);
 	tarball->call.archive_read_support_filter_compress(tarball->reader);
+	/* Opening would make room for this itself, and crash if there is none. */
+	tarball->call.archive_read_set_callback_data(tarball->reader, NULL);
+	TRY_ALLOC(errno != ENOMEM);
 	if (tarball->call.archive_read_open_fd(tarball->reader, tarball->fd, KIB(64)) != ARCHIVE_OK)
 		return error_prefix(failure_of(tarball), "not a folder, an ELF file or a tarball");
 	return NULL;

@@ -145,6 +145,11 @@ void trace_format_json(const struct trace_format *format, struct bytes payload, 
 	}
 }
 
+bool trace_format_load_fields(const struct trace_format *format)
+{
+	return format_fields(format);
+}
+
 const struct trace_field *trace_format_field_at(const struct trace_format *format, size_t index)
 {
 	const struct trace_fields *fields = format_fields(format);

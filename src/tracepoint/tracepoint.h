@@ -52,6 +52,8 @@ struct trace_value {
 	struct bytes bytes; /* of a string, without its NUL, or of an array */
 };
 
+/* Call this before the two below, which cannot tell of a lack of memory. False for that. */
+MUST_CHECK bool trace_format_load_fields(const struct trace_format *format);
 /* NULL if the format has no such field. The common_ fields count too. */
 const struct trace_field *trace_format_field(const struct trace_format *format, const char *name);
 /* In the order of the format; NULL past the last. */

@@ -64,8 +64,8 @@ static bool has_any(const char *text, const char *const *parts)
 
 static bool has_failed(const struct use *use, struct run run)
 {
-	/* The loader ends the process when it cannot give LLVM its thread-local data. */
-	return run.status == 1 || (run.status == 127 && strstr(run.err, "thread-local data")) ||
+	/* The loader ends the process for some wants of a library that is loaded on use. */
+	return run.status == 1 || run.status == 127 ||
 	       (run.status == 0 && use->traits & FORGIVES && strstr(run.err, "temporary copy"));
 }
 
@@ -155,7 +155,8 @@ static struct command with_failing(const struct trial *trial, const char *one, c
 	return command;
 }
 
-#define MEMORY_CAUSES STRINGS("out of memory", "annot allocate memory")
+/* In our words, and those of libc, its loader and libarchive. */
+#define MEMORY_CAUSES STRINGS("ut of memory", "annot allocate memory", "No memory")
 
 /* One call in each of `rounds` equal spans fails: every call, given enough rounds. */
 static void fail_allocations(struct trial *trial)
@@ -210,6 +211,13 @@ TEST(allocations_with_a_trace)
 TEST(allocations_with_counts)
 {
 	REQUIRE(sweep_uses(take_input("s390x/stat.data", false, 1), fail_allocations));
+}
+
+TEST(allocations_with_a_tarball)
+{
+	take_input("armhf/dwarf.data.xz", false, 1);
+	assert_status(RUN("tar", "-czf", "files.tar.gz", "-C", "machine", "sysroot"), 0);
+	REQUIRE(sweep_uses("--symbols ./files.tar.gz --jobs 1", fail_allocations));
 }
 
 TEST(allocations_with_a_cut_file)

@@ -71,6 +71,7 @@ struct error *events_name_the_rest(struct recording *recording)
 			/* Other threads may be looking at the earlier events. */
 			if (format)
 				event->format = format;
+			enough &= !format || trace_format_load_fields(format);
 		}
 		if (event->name && *event->name)
 			continue;

@@ -99,6 +99,7 @@ struct error *kind_add(struct dat_reader *reader, struct instance *instance, u16
 	if (recording->trace_formats)
 		event->format = trace_formats_find(recording->trace_formats, id);
 	if (event->format) {
+		TRY_ALLOC(trace_format_load_fields(event->format));
 		find_code_fields(kind, event->format);
 		find_task_fields(kind, event->format);
 	}
