@@ -53,8 +53,8 @@ static const struct name *short_name_of(struct names *names, const struct identi
 		return module_name(names, path);
 	if (identity->kind != BINARY_JIT || !bytes_start_with(path, JIT_MAP_PREFIX))
 		return names_intern(names, base_name(path));
-	snprintf(name, sizeof(name), "[JIT] tid %ld",
-		 strtol(identity->path->raw + strlen(JIT_MAP_PREFIX), NULL, 10));
+	snprintf(name, sizeof(name), "[JIT] tid %lld",
+		 strtoll(identity->path->raw + strlen(JIT_MAP_PREFIX), NULL, 10));
 	return names_intern(names, bytes_of(name));
 }
 

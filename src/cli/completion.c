@@ -87,7 +87,7 @@ static void put_zsh_option(struct text *text, const struct option_spec *option, 
 		text_put(text, strstr(option->argument, "FILE") ||
 					       strstr(option->argument, "DIR") ||
 					       strstr(option->argument, "PATH") ||
-					       strstr(option->argument, "OUT")
+					       strstr(option->argument, "PAGE")
 				       ? ":_files"
 				       : ":");
 	}
@@ -96,7 +96,9 @@ static void put_zsh_option(struct text *text, const struct option_spec *option, 
 
 static void put_zsh_case(struct text *text, const struct command *command)
 {
-	text_put(text, "\t\t_arguments -s -S \\\n");
+	text_put(text, "\t\t((CURRENT == 2)) && compadd -- ");
+	put_verbs(text, command);
+	text_put(text, "\n\t\t_arguments -s -S \\\n");
 	for (const struct option_group *const *group = command->syntax.groups; *group; group++)
 		for (const struct option_spec *option = (*group)->options; option->name; option++)
 			put_zsh_option(text, option, option_letter(&command->syntax, option));

@@ -104,4 +104,8 @@ TEST(zsh_gets_the_options_of_the_command)
 
 	assert_contains(offered, "*-o+[the packed file, or - for standard output]:FILE:_files\n");
 	assert_lacks(offered, "--sort");
+	assert_text(OUTPUT(RUN("zsh", "-fc",
+			       "_arguments() {}; compadd() { print -l -- $@ }; "
+			       "words=(anyperf stat r); CURRENT=3; source ./completion")),
+		    "--\nreport\n");
 }
