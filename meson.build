@@ -4,7 +4,8 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release', 'b_lto=true'],
+  # Without dpkg-dev, meson would choose lib64, where Debian's loader and pkg-config do not look.
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release', 'b_lto=true', 'libdir=lib'],
 )
 
 cc = meson.get_compiler('c')
