@@ -176,8 +176,8 @@ TEST(a_moved_kernel_is_listed_from_vmlinux_with_its_variables)
 TEST(without_llvm_the_package_is_named_and_other_commands_work)
 {
 	record();
-	/* A library that lacks the functions stands in for each version that could be installed. */
-	assert_status(shell("mkdir lib && cc -shared -xc /dev/null -o empty.so && "
+	/* An empty file stands in for each version that could be installed. */
+	assert_status(shell("mkdir lib && touch empty.so && "
 			    "for v in $(seq 14 40); do ln -s ../empty.so lib/libLLVM-$v.so.1 && "
 			    "ln -s ../empty.so lib/libLLVM.so.$v.1; done"),
 		      0);

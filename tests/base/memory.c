@@ -45,10 +45,11 @@ TEST(an_empty_vector_can_be_sorted_and_walked)
 TEST(a_vector_survives_an_impossible_request)
 {
 	VECTOR(u64) numbers = {0};
+	volatile size_t most = SIZE_MAX; /* hidden from the compiler, which would warn */
 
 	REQUIRE(VECTOR_PUSH(&numbers, 7));
-	assert_false(VECTOR_RESERVE(&numbers, SIZE_MAX / 4));
-	assert_false(VECTOR_RESERVE(&numbers, SIZE_MAX));
+	assert_false(VECTOR_RESERVE(&numbers, most / 4));
+	assert_false(VECTOR_RESERVE(&numbers, most));
 	assert_int_equal(numbers.items[0], 7);
 	VECTOR_FREE(&numbers);
 }
