@@ -57,10 +57,10 @@ static bool fails(void)
 		static __typeof__(name) *_Atomic real;  \
 		if (!real)                              \
 			real = dlsym(RTLD_NEXT, #name); \
-		real;                                   \
+		atomic_load(&real);                     \
 	})
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved. */
+/* NOLINTBEGIN(readability-*-parameter*): libc has declared them. */
 void *malloc(size_t size)
 {
 	return fails() ? NULL : REAL(malloc)(size);
@@ -100,4 +100,4 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 		       ? EAGAIN
 		       : REAL(pthread_create)(thread, attributes, body, argument);
 }
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTEND(readability-*-parameter*) */

@@ -49,7 +49,8 @@ static void mutate_binary(struct random *random, u8 *data, size_t size)
 	size_t count = 0;
 
 	if (file && elf_getshdrnum(file->elf, &count) == 0 && count) {
-		struct elf_section section = elf_section_at(file, (size_t)random_below(random, count));
+		struct elf_section section =
+			elf_section_at(file, (size_t)random_below(random, count));
 		struct cursor content = elf_section_content(file, &section);
 
 		if (cursor_left(&content)) {
@@ -99,6 +100,9 @@ static struct variant make_variant(const struct original *original, u64 number)
 	struct bytes whole = packed			? original->packed
 			     : random_below(&random, 4) ? original->plain
 							: original->stored;
+
+	REQUIRE(whole.data);
+
 	struct variant variant = {memcpy(test_alloc(whole.size), whole.data, whole.size),
 				  whole.size, packed ? "" : original->flags, whole};
 
