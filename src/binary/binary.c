@@ -1,7 +1,7 @@
 /* From an address to its function. Once a symbol has been hit, no lock is taken for it. */
 #include "binary/binaries.h"
 #include "binary/demangle.h"
-#include "binary/search.h"
+#include "binary/search/search.h"
 
 struct known_function {
 	struct function function;

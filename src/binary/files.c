@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "binary/debug_files.h"
-#include "binary/debug_sections.h"
 #include "binary/dwarf/dwarf.h"
-#include "binary/elf_symbols.h"
+#include "binary/elf/debug_sections.h"
+#include "binary/elf/elf_symbols.h"
+#include "binary/search/debug_files.h"
 #include "format/decompress.h"
 #include "record/this_machine.h"
 

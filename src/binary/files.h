@@ -10,12 +10,12 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "binary/elf_file.h"
-#include "binary/frame_tables.h"
+#include "binary/elf/elf_file.h"
+#include "binary/frames/frame_tables.h"
 #include "binary/kallsyms.h"
-#include "binary/servers.h"
-#include "binary/shelf.h"
-#include "binary/verdict.h"
+#include "binary/search/servers.h"
+#include "binary/search/shelf.h"
+#include "binary/search/verdict.h"
 #include "format/packed/archive.h"
 
 /* An ELF file with what belongs to it. Hold `lock` to use libelf on either file. */

@@ -1,9 +1,9 @@
 /* Hands the files that the search has accepted to a packer. */
 #include "binary/binaries.h"
 #include "binary/dwarf/companions.h"
-#include "binary/findings.h"
-#include "binary/jit.h"
-#include "binary/search.h"
+#include "binary/jit/jit.h"
+#include "binary/search/findings.h"
+#include "binary/search/search.h"
 #include "format/symbol_lines.h"
 
 /* A core file is ELF too. */

@@ -6,9 +6,9 @@
 
 #include "binary/demangle.h"
 #include "binary/dwarf/dwarf.h"
-#include "binary/jit_code.h"
-#include "binary/relocate.h"
-#include "binary/search.h"
+#include "binary/elf/relocate.h"
+#include "binary/jit/jit_code.h"
+#include "binary/search/search.h"
 #include "binary/state.h"
 
 typedef const struct source_frame *_Atomic frame_slot;

@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "binary/dwarf/lines.h"
-#include "binary/findings.h"
-#include "binary/search.h"
+#include "binary/search/findings.h"
+#include "binary/search/search.h"
 #include "binary/source.h"
 
 /* From libiberty, whose md5.h is not installed with it. */

@@ -3,8 +3,8 @@
 
 #include "binary/binary.h"
 #include "binary/files.h"
+#include "binary/search/verdict.h"
 #include "binary/simpleperf.h"
-#include "binary/verdict.h"
 #include "record/this_machine.h"
 
 struct binary_store {

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "binary/jit_code.h"
+#include "binary/jit/jit_code.h"
 #include "binary/state.h"
 
 bool store_note_memory(struct binary_store *store, bool ok)
@@ -33,9 +33,8 @@ struct error *binary_store_check(struct binary_store *store)
 
 void binary_store_add_notes(const struct binary_store *store, struct notes *notes)
 {
-	const struct notes *all[] = {&store->files.shelf.notes,
-				      &store->files.beside.notes,
-				      &store->files.servers.notes};
+	const struct notes *all[] = {&store->files.shelf.notes, &store->files.beside.notes,
+				     &store->files.servers.notes};
 
 	for (size_t i = 0; i < COUNT_OF(all); i++)
 		notes_append(notes, all[i]);

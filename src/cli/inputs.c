@@ -6,7 +6,7 @@
 
 #include "base/escape.h"
 #include "base/file.h"
-#include "binary/shelf.h"
+#include "binary/search/shelf.h"
 #include "view/describe/describe.h"
 
 static bool is_standard_input(const char *path)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "binary/findings.h"
+#include "binary/search/findings.h"
 #include "files/usage.h"
 
 struct diagnosis {

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "binary/jit.h"
+#include "binary/jit/jit.h"
 
 struct mapping {
 	u64 start, end;

@@ -1,6 +1,6 @@
 #include "profile/unnamed.h"
 
-#include "binary/findings.h"
+#include "binary/search/findings.h"
 
 /* Beyond these, one line sums up the rest. */
 enum { BINARIES_EXPLAINED = 6 };

@@ -1,7 +1,7 @@
 /* What one worker has found out about the addresses that stacks pass through. */
 #pragma once
 
-#include "binary/frame_rules.h"
+#include "binary/frames/frame_rules.h"
 #include "machine/locator.h"
 
 /* All that matters of the rule that nearly every caller has: where three words lie. */

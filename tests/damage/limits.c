@@ -2,7 +2,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "binary/elf_file.h"
+#include "binary/elf/elf_file.h"
 #include "damage/uses.h"
 #include "ftrace/writer.h"
 #include "support/fake.h"

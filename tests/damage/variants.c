@@ -9,7 +9,7 @@
 #include <zlib.h>
 
 #include "base/cursor.h"
-#include "binary/elf_file.h"
+#include "binary/elf/elf_file.h"
 #include "damage/uses.h"
 #include "ftrace/writer.h"
 #include "reading/story.h"

@@ -7,7 +7,7 @@
 #include <regex.h>
 #include <stdio.h>
 
-#include "binary/elf_symbols.h"
+#include "binary/elf/elf_symbols.h"
 #include "object.h"
 #include "support/run.h"
 

@@ -1,7 +1,7 @@
 /* An ELF file to disassemble. */
 #pragma once
 
-#include "binary/disassembly.h"
+#include "binary/code/disassembly.h"
 #include "binary/files.h"
 
 /* Skips the test if LLVM is not installed. */

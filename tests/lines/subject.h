@@ -1,7 +1,7 @@
 /* A program whose addresses a test asks the library about, and small programs to be one. */
 #pragma once
 
-#include "binary/elf_file.h"
+#include "binary/elf/elf_file.h"
 #include "binary/source.h"
 #include "support/run.h"
 

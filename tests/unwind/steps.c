@@ -1,6 +1,6 @@
 /* Single steps that no program on an x86 host can show. */
 #include "arch/landmarks.h"
-#include "binary/cfi.h"
+#include "binary/frames/cfi.h"
 #include "support/blob.h"
 #include "unwind/registers.h"
 

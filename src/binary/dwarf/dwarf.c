@@ -1,8 +1,8 @@
 #include "binary/dwarf/dwarf.h"
 
-#include "binary/debug_sections.h"
 #include "binary/dwarf/companions.h"
-#include "binary/relocate.h"
+#include "binary/elf/debug_sections.h"
+#include "binary/elf/relocate.h"
 
 /* What is known about the code of one unit. */
 struct unit_code {

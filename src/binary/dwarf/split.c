@@ -1,8 +1,8 @@
 /* Finds a split unit: in the package beside the program, or in the .dwo file of its own. */
 #include "base/put.h"
-#include "binary/debug_files.h"
-#include "binary/debug_sections.h"
 #include "binary/dwarf/companions.h"
+#include "binary/elf/debug_sections.h"
+#include "binary/search/debug_files.h"
 
 /* A package's table of where each unit lies in each section. */
 struct package_index {

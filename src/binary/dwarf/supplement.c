@@ -1,7 +1,7 @@
 /* Finds the file that dwz names in .gnu_debugaltlink or, for DWARF 5, in .debug_sup. */
-#include "binary/debug_files.h"
-#include "binary/debug_sections.h"
 #include "binary/dwarf/companions.h"
+#include "binary/elf/debug_sections.h"
+#include "binary/search/debug_files.h"
 
 struct link {
 	const char *path;

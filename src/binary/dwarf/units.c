@@ -1,6 +1,6 @@
 #include "binary/dwarf/units.h"
 
-#include "binary/debug_sections.h"
+#include "binary/elf/debug_sections.h"
 
 static const char *const section_names[SECTION_COUNT][2] = {
 	[SECTION_INFO] = {".debug_info", ".debug_info.dwo"},

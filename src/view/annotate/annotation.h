@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "binary/references.h"
+#include "binary/code/references.h"
 #include "binary/source.h"
 #include "binary/source_text.h"
 #include "profile/profile.h"

@@ -1,7 +1,7 @@
 #include "view/annotate/choice.h"
 
 #include "binary/demangle.h"
-#include "binary/findings.h"
+#include "binary/search/findings.h"
 
 enum { HOTTEST_FUNCTIONS = 5, LISTED_CANDIDATES = 20 };
 

@@ -1,6 +1,6 @@
 /* An ELF file's unwind tables, lines and inlined functions, at addresses all over its code. */
-#include "binary/elf_file.h"
-#include "binary/frame_rules.h"
+#include "binary/elf/elf_file.h"
+#include "binary/frames/frame_rules.h"
 #include "binary/source.h"
 #include "fuzz/views.h"
 #include "profile/session.h"

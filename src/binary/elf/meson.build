@@ -1,0 +1,7 @@
+sources += files(
+  'debug_sections.c',
+  'elf_file.c',
+  'elf_symbols.c',
+  'module_layout.c',
+  'relocate.c',
+)

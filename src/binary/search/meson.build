@@ -1,0 +1,15 @@
+sources += files(
+  'debug_files.c',
+  'findings.c',
+  'provenance.c',
+  'search.c',
+  'search_elf.c',
+  'search_jit.c',
+  'search_kernel.c',
+  'search_process.c',
+  'servers.c',
+  'shelf.c',
+  'tarball.c',
+  'trust.c',
+  'verdict.c',
+)
