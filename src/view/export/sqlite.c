@@ -49,7 +49,7 @@ struct database {
 	sqlite3 *handle;
 	const struct export_job *job;
 	sqlite3_stmt *insert;
-	int bound; /* values of `insert` so far */
+	int bound;   /* values of `insert` so far */
 	bool failed; /* to bind a value, for want of memory */
 	struct text text;
 

@@ -143,7 +143,8 @@ static bool is_dummy(const struct event *event)
 	return event->attr.type == EVENT_SOFTWARE && event->attr.config == SOFTWARE_DUMMY;
 }
 
-static bool fit_event(struct script *script, const struct recording *recording, const struct event *event)
+static bool fit_event(struct script *script, const struct recording *recording,
+		      const struct event *event)
 {
 	struct text word = {0};
 
