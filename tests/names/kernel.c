@@ -191,6 +191,7 @@ TEST(the_running_kernel_names_only_its_own_recordings)
 	assert_names(script_of_running(PROBE_HERE(), 0x200000), "vfs_read+0x0");
 	assert_refused(script_of_running(PROBE_HERE(.host = "elsewhere"), 0), "does not run");
 	assert_refused(script_of_running(PROBE_HERE(.release = "3.4.0"), 0), "does not run");
+	skip_if_emulated(); /* the kernel's notes may be in the other byte order */
 	if (access("/sys/kernel/notes", R_OK) < 0)
 		test_skip("the kernel's build id cannot be read");
 	fake_build_id(other_build, "[kernel.kallsyms]", AN_ID, true);

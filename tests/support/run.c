@@ -156,7 +156,7 @@ void skip_unless_x86_64(void)
 void skip_if_emulated(void)
 {
 	if (EMULATED)
-		test_skip("cc and perf work for another machine than this build is for");
+		test_skip("this build is for another machine than the kernel, cc and perf");
 }
 
 /* qemu-user 7.2 cuts the offset of a 32-bit program's mmap() to 32 bits. */

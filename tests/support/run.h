@@ -34,7 +34,7 @@ bool have_program(const char *name);
 void skip_without(const char *program);
 /* For cases that give cc code for x86-64. The test itself may be built for anything. */
 void skip_unless_x86_64(void);
-/* Under qemu-user, uname() names another machine than the one that cc and perf work for. */
+/* For cases that need the kernel, cc or perf to be of the build's own architecture. */
 void skip_if_emulated(void);
 void skip_without_mappings_past_4_gib(void);
 
