@@ -30,6 +30,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# The x87 would round shares otherwise than every other machine.
+if host_machine.cpu_family() == 'x86'
+  add_project_arguments('-msse2', '-mfpmath=sse', '-Wno-psabi', language: 'c')
+endif
+
 if get_option('b_lto') and cc.get_id() == 'gcc'
   add_project_link_arguments('-flto=auto', language: 'c')
 endif

@@ -9,7 +9,7 @@ static const char *install(void)
 #ifdef __SANITIZE_ADDRESS__
 	test_skip("programs cannot link with sanitized libraries unless they are sanitized too");
 #endif
-	OUTPUT(RUN("meson", "install", "-C", build_folder(), "--no-rebuild", "--destdir",
+	OUTPUT(RUN("meson", "install", "-C", build_path("."), "--no-rebuild", "--destdir",
 		   scratch_path("root")));
 	return "found() { find \"$HOME/root\" -name \"$1\" -not -type d; }\n"
 	       "export PKG_CONFIG_PATH=$(dirname \"$(found anyperf.pc)\")\n"

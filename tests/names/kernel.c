@@ -201,7 +201,7 @@ TEST(the_running_kernel_names_only_its_own_recordings)
 static struct fake *killed_after_mapping(u64 inode_error)
 {
 	struct fake *fake = PROBE_HERE(.unfinished = true);
-	struct fake_mmap mmap = mapping_by_inode(formatted("%s/anyperf", build_folder()));
+	struct fake_mmap mmap = mapping_by_inode(build_path("anyperf"));
 
 	mmap.inode += inode_error;
 	map_program(fake, mmap);

@@ -324,7 +324,7 @@ TEST(a_headers_build_id_may_be_of_the_hosts_file_and_not_the_containers)
 
 	write_native_program("on_the_host");
 
-	struct fake_mmap contained = by_inode(), witness = mapping_by_inode(anyperf_path());
+	struct fake_mmap contained = by_inode(), witness = mapping_by_inode(build_path("anyperf"));
 
 	if (describe_app().device_varies)
 		test_skip("this file system's inodes cannot be compared");

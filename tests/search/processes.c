@@ -74,6 +74,7 @@ TEST(a_deleted_program_is_found_while_it_runs)
 
 TEST(a_memfd_is_known_by_its_inode_until_it_is_written)
 {
+	skip_if_emulated();
 	build_and_record("app", "any/debug");
 
 	struct bytes program = read_file("app");

@@ -13,11 +13,6 @@
 enum { SECONDS_ALLOWED = EMULATED ? 1200 : 120 };
 enum { STATUS_MISSING = 127, STATUS_SIGNAL = 128, MAX_VARIABLES = 64 };
 
-const char *build_folder(void)
-{
-	return BUILD_FOLDER;
-}
-
 /* An emulated test starts programs as its real machine does, so the command needs a wrapper. */
 const char *anyperf_path(void)
 {

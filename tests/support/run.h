@@ -28,7 +28,6 @@ struct run {
 };
 
 struct run run_command(struct command command);
-const char *build_folder(void);
 const char *anyperf_path(void);
 bool have_program(const char *name);
 void skip_without(const char *program);

@@ -251,7 +251,7 @@ static bool try_running_vdso(struct search *search)
 {
 	static const char place[] = "the running vdso";
 	struct image *vdso = files_vdso(&search->store->files);
-	enum verdict verdict = vdso ? trust_running_vdso(search, vdso->file) : NOT_FOUND;
+	enum verdict verdict = vdso ? trust_running_vdso(search, vdso->file) : OTHER_VDSO;
 
 	return verdict == ACCEPTED ? use_image(search, vdso, place, true)
 				   : search_weigh(search, verdict, place);

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "base/scan.h"
 #include "cli/command.h"
 #include "event/decode.h"
@@ -57,10 +59,20 @@ static struct error *encode(const struct cpu_model *model, const char *name, str
 {
 	struct event_choice choice = {0};
 	bool found;
+	char *qualified;
 
-	/* libpfm4 can be told of another processor in no other way. */
-	TRY_ALLOC(setenv("LIBPFM_FORCE_PMU", model->name, true) == 0);
-	TRY(pfm_encode(name, &choice, &found));
+	/*
+	 * libpfm4 can be told of another processor in no other way. It takes the first that begins
+	 * so, which for "core" is "coreduo" on i386: therefore the name says it too.
+	 */
+	TRY_ALLOC(setenv("LIBPFM_FORCE_PMU", model->name, true) == 0 &&
+		  setenv("LIBPFM_ENCODE_INACTIVE", "1", true) == 0);
+	TRY_ALLOC(asprintf(&qualified, "%s::%s", model->name, name) >= 0);
+
+	struct error *error = pfm_encode(strstr(name, "::") ? name : qualified, &choice, &found);
+
+	free(qualified);
+	TRY(error);
 	if (!found)
 		return error_new(ERROR_USAGE,
 				 "this machine's libpfm4 knows no event '%s' of %s; try: "
