@@ -1,15 +1,14 @@
 /* An ELF file's unwind tables, lines and inlined functions, at addresses all over its code. */
 #include "binary/elf/elf_file.h"
+#include "binary/frames/exidx.h"
 #include "binary/frames/frame_rules.h"
 #include "binary/source.h"
+#include "binary/state.h"
 #include "fuzz/views.h"
-#include "profile/session.h"
 #include "unwind/registers.h"
 
-/* Where the tables fail, a rule is guessed from the code. That is slow, so these ways take turns.
- */
-enum { RULE_WAYS = 3, WAY_LINES = RULE_WAYS, WAY_INLINES, WAY_COUNT };
-enum { PROBES = 36, STACK = 0x10000 };
+enum { WAY_TABLES, WAY_LINES, WAY_INLINES, WAY_RULES, WAY_COUNT };
+enum { PROBES = 64, STACK = 0x10000 };
 
 /* The file's own bytes serve as the stack, and every register points into it. */
 static bool follow(const struct arch *arch, const struct unwind_rule *rule, struct bytes stack)
@@ -23,18 +22,33 @@ static bool follow(const struct arch *arch, const struct unwind_rule *rule, stru
 	return rule->outermost || frame_state_step(&state, &copy, rule);
 }
 
+static size_t ask_tables(struct binary *binary, u64 address, struct bytes stack)
+{
+	const struct arch *arch = binary_arch(binary);
+	struct files *files = &binary->state->binaries->store->files;
+	struct image *image = binary->state->image;
+	struct cfi_entry entry;
+	struct unwind_rule rule;
+	size_t followed = 0;
+
+	if (!arch)
+		return 0;
+	for (enum frame_table table = 0; table < FRAME_TABLE_COUNT; table++)
+		followed += image_table_rule(files, image, table, address, &entry, &rule) &&
+			    follow(arch, &rule, stack);
+	return followed + (exidx_rule(image->file, address, &rule) && follow(arch, &rule, stack));
+}
+
+/* As the unwinder asks. Where the tables fail it reads the code, which is too slow to do often. */
 static size_t ask_for_rules(struct binary *binary, u64 offset, struct bytes stack)
 {
+	struct frame_rules rules;
 	size_t followed = 0;
 
 	binary_follows_call(binary, offset);
-	for (int interrupted = 0; interrupted < 2; interrupted++) {
-		struct frame_rules rules;
-
-		binary_frame_rules(binary, offset, interrupted, &rules);
-		for (size_t i = 0; i < rules.count; i++)
-			followed += follow(binary_arch(binary), &rules.items[i], stack);
-	}
+	binary_frame_rules(binary, offset, stack.size % 2, &rules);
+	for (size_t i = 0; i < rules.count; i++)
+		followed += follow(binary_arch(binary), &rules.items[i], stack);
 	return followed;
 }
 
@@ -48,7 +62,7 @@ static size_t ask_for_frames(struct binary *binary, u64 offset, bool with_lines)
 	return count;
 }
 
-static size_t probe(struct session *session, const struct elf_file *file, unsigned way)
+static size_t probe(struct binaries *binaries, const struct elf_file *file, unsigned way)
 {
 	bool is_module = file->header.e_type == ET_REL;
 	const struct record mapping = {
@@ -59,34 +73,51 @@ static size_t probe(struct session *session, const struct elf_file *file, unsign
 	struct placement place;
 	size_t answers = 0;
 
-	PROMISE(succeeds(binaries_place(session->sources[0].binaries, &mapping, &place)));
+	PROMISE(succeeds(binaries_place(binaries, &mapping, &place)));
 	for (u64 i = 0; i < PROBES; i++) {
 		u64 offset = (is_module ? 0 : text.sh_offset) + i * step;
 
-		if (way >= RULE_WAYS)
+		if (way == WAY_TABLES)
+			answers += ask_tables(place.binary, text.sh_addr + i * step, file->content);
+		else if (way != WAY_RULES)
 			answers += ask_for_frames(place.binary, offset, way == WAY_LINES);
-		else if (i % RULE_WAYS == way)
+		else if (i == PROBES / 2)
 			answers += ask_for_rules(place.binary, offset, file->content);
 	}
-	PROMISE(succeeds(binary_store_check(session->store)));
+	return answers;
+}
+
+static size_t probe_packed(const struct elf_file *file, unsigned way)
+{
+	struct names *names = names_create();
+	struct recording *recording;
+	struct binary_store *store;
+	struct binaries *binaries;
+
+	PROMISE(names && succeeds(recording_open(INPUT_PATH, &recording)));
+	recording->foreign_memory = file->big_endian;
+	PROMISE(succeeds(binary_store_create(&(struct search_options){0}, names, &store)));
+	PROMISE(succeeds(binaries_create(store, recording, &binaries)));
+
+	size_t answers = probe(binaries, file, way);
+
+	PROMISE(succeeds(binary_store_check(store)));
+	binary_store_destroy(store);
+	recording_close(recording);
+	names_destroy(names);
 	return answers;
 }
 
 static size_t read_elf(struct bytes input, unsigned way)
 {
 	struct elf_file *file = elf_file_in_memory((u8 *)input.data, input.size);
-	const char *path = INPUT_PATH;
-	struct session *session;
 
 	if (!file)
 		return 0;
 	input_pack((struct packed_entry){PACKED_ELF, SCENE_PROGRAM, .id = file->build_id}, input);
-	PROMISE(succeeds(session_open(&(struct session_options){&path, 1, .jobs = 1}, &session)));
-	session->recordings[0]->foreign_memory = file->big_endian;
 
-	size_t answers = probe(session, file, way);
+	size_t answers = probe_packed(file, way);
 
-	session_close(session);
 	elf_file_close(file);
 	return answers;
 }
