@@ -1,3 +1,7 @@
+/*
+ * Mangled names refer back to their own parts, so that 200 bytes can stand for terabytes. libiberty
+ * sets no limit to that, and each of its demanglers has to be stopped in another way.
+ */
 #include "binary/demangle.h"
 
 #include <errno.h>
@@ -5,17 +9,35 @@
 #include <setjmp.h>
 #include <stdlib.h>
 
-/*
- * libiberty's D demangler allocates through these two, and libiberty's own end the process when
- * memory runs out. Ours leave the demangler instead, at the price of the pieces it held.
- */
-static _Thread_local jmp_buf *out_of_memory;
+#include "base/cursor.h"
 
+#define LONGEST_NAME KIB(64)
+
+struct demangling {
+	struct bytes original;
+	char *symbol; /* a copy, which may be spoilt */
+	struct text name;
+	size_t allocated;
+	jmp_buf leave;
+};
+
+/* D's demangler has no callback, but it allocates through the next two functions. */
+static _Thread_local struct demangling *d_in_progress;
+
+/* libiberty's own ends the process without memory. Leaving instead loses the pieces in hand. */
 void *xrealloc(void *memory, size_t size)
 {
+	struct demangling *work = d_in_progress;
+
+	/* It parses as it prints, so this makes it fail and clean up. */
+	work->allocated += size;
+	if (work->allocated > 16 * LONGEST_NAME)
+		memset(work->symbol, '!', strlen(work->symbol));
 	memory = realloc(memory, size ? size : 1);
-	if (!memory)
-		longjmp(*out_of_memory, 1);
+	if (!memory) {
+		work->name.failed = true;
+		longjmp(work->leave, 1);
+	}
 	return memory;
 }
 
@@ -41,36 +63,74 @@ static char *without_parameters(char *name)
 	return name;
 }
 
-static char *demangle_d(const char *symbol, bool *failed)
+static bool demangle_d(struct demangling *work, bool with_parameters)
 {
-	jmp_buf back;
-	char *volatile name = NULL;
+	d_in_progress = work;
 
-	out_of_memory = &back;
-	if (setjmp(back))
-		*failed = true;
-	else
-		name = dlang_demangle(symbol, DMGL_NO_OPTS);
-	out_of_memory = NULL;
-	return name;
+	char *name = dlang_demangle(work->symbol, DMGL_NO_OPTS);
+	bool understood = name && *work->symbol == '_';
+
+	if (understood)
+		text_put(&work->name, with_parameters ? name : without_parameters(name));
+	free(name);
+	return understood;
 }
 
-static char *demangle(const char *symbol, bool with_parameters, bool *failed)
+static void take_piece(const char *piece, size_t size, void *context)
 {
-	if (symbol[0] != '_')
-		return NULL;
-	if (symbol[1] == 'D') {
-		char *name = demangle_d(symbol, failed);
+	struct demangling *work = context;
 
-		return with_parameters ? name : without_parameters(name);
+	text_add(&work->name, piece, size);
+	if (work->name.failed || work->name.length > LONGEST_NAME)
+		longjmp(work->leave, 1);
+}
+
+static bool run_rust(struct demangling *work)
+{
+	work->name.length = 0;
+	return rust_demangle_callback(work->symbol, DMGL_NO_OPTS, take_piece, work);
+}
+
+/* Changes the letter of all that may be a binder of more than 63 lifetimes. */
+static bool spoil_large_binders(char *symbol)
+{
+	bool found = false;
+
+	for (char *at = symbol; (at = strchr(at + 1, 'G'));) {
+		if (strchr("DF", at[-1]) && at[1] && at[1] != '_' && at[2] != '_') {
+			*at = 'H';
+			found = true;
+		}
 	}
+	return found;
+}
 
+/*
+ * It counts through a binder's lifetimes even where it prints nothing. So those letters are first
+ * made invalid, which does no harm only where they are part of a name or a hash.
+ */
+static bool demangle_rust(struct demangling *work)
+{
+	if (work->symbol[1] == 'R' && spoil_large_binders(work->symbol)) {
+		if (!run_rust(work))
+			return false;
+		memcpy(work->symbol, work->original.data, work->original.size);
+	}
+	return run_rust(work);
+}
+
+static bool demangle(struct demangling *work, bool with_parameters)
+{
+	if (setjmp(work->leave))
+		return false;
+	if (work->symbol[1] == 'D')
+		return demangle_d(work, with_parameters);
 	/* Rust's older scheme is a subset of C++'s, so it has the first turn. */
-	char *name = rust_demangle(symbol, DMGL_NO_OPTS);
-
-	return name || errno == ENOMEM
-		       ? name
-		       : cplus_demangle_v3(symbol, with_parameters ? DMGL_PARAMS : DMGL_NO_OPTS);
+	if (demangle_rust(work))
+		return true;
+	work->name.length = 0;
+	return cplus_demangle_v3_callback(
+		work->symbol, with_parameters ? DMGL_PARAMS : DMGL_NO_OPTS, take_piece, work);
 }
 
 static void append(struct text *text, struct bytes symbol, bool with_parameters)
@@ -78,20 +138,22 @@ static void append(struct text *text, struct bytes symbol, bool with_parameters)
 	size_t start = text->length;
 
 	text_add(text, symbol.data, symbol.size);
+	text_string(text);
+	if (text->failed || text->data[start] != '_')
+		return;
 
-	const char *whole = text_string(text);
+	struct demangling work = {symbol, text->data + start};
 
-	/* Only errno tells a lack of memory from a name that is not mangled. */
+	/* Only errno tells a lack of memory from a Rust name that is not valid. */
 	errno = 0;
 
-	char *name = text->failed ? NULL : demangle(whole + start, with_parameters, &text->failed);
+	bool understood = demangle(&work, with_parameters);
+	struct bytes result = understood ? bytes_of(text_string(&work.name)) : symbol;
 
-	text->failed |= !name && errno == ENOMEM;
-	if (name) {
-		text->length = start;
-		text_put(text, name);
-	}
-	free(name);
+	text->failed |= work.name.failed || (!understood && errno == ENOMEM);
+	text->length = start;
+	text_add(text, result.data, result.size);
+	text_free(&work.name);
 }
 
 void text_demangled(struct text *text, struct bytes symbol)

@@ -41,6 +41,70 @@ TEST(d_loses_its_parameters)
 	assert_text(demangled("_D3app5countk"), "app.count");
 }
 
+/* In each of these, a type is made of the one before it, twice. */
+
+static const char *doubling_in_cplusplus(unsigned times)
+{
+	const char *types = "1pIiiE";
+
+	for (unsigned i = 0; i < times; i++) {
+		char before = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[i];
+
+		types = formatted("%sS0_IS%c_S%c_E", types, before, before);
+	}
+	return formatted("_Z1fI%sEvv", types);
+}
+
+static const char *doubling_in_rust(unsigned times)
+{
+	static const char digits[] =
+		"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+	const char *path = "INvC1a1fThhE";
+
+	for (size_t before = strlen("INvC1a1f"); times; times--) {
+		const char *reference =
+			formatted("B%c%c_", digits[(before - 1) / 62], digits[(before - 1) % 62]);
+
+		before = strlen(path);
+		path = formatted("%sT%s%sE", path, reference, reference);
+	}
+	return formatted("_R%sE", path);
+}
+
+static const char *doubling_in_d(unsigned times)
+{
+	const char *types = "HiiHQeQg";
+
+	while (--times)
+		types = formatted("%sHQgQi", types);
+	return formatted("_D1fF%sZv", types);
+}
+
+TEST(a_name_that_would_grow_without_bounds_stays)
+{
+	const char *const names[] = {doubling_in_cplusplus(35), doubling_in_rust(35),
+				     doubling_in_d(35)};
+
+	assert_text(demangled(doubling_in_cplusplus(1)),
+		    "f<p<int, int>, p<p<int, int>, p<int, int> > >");
+	assert_text(demangled(doubling_in_rust(1)), "a::f::<(u8, u8), ((u8, u8), (u8, u8))>");
+	assert_text(demangled(doubling_in_d(5)), "f");
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		assert_text(demangled(names[i]), names[i]);
+}
+
+TEST(a_rust_name_with_countless_lifetimes_stays)
+{
+	/* The path of an impl, in the second, is parsed but not printed. */
+	static const char *const names[] = {"_RINvC1a1fFGzzzzzzzzz_EuE",
+					    "_RNvMINvC1a1fFGzzzzzzzzz_EuEh1g"};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		assert_text(demangled(names[i]), names[i]);
+	assert_text(demangled("_RINvC1a1fFG_RL0_hEuE"), "a::f::<for<'a> fn(&'a u8)>");
+	assert_text(demangled("_RNvCs1FGabc_7mycrate8CFGuard_"), "mycrate::CFGuard_");
+}
+
 TEST(other_names_stay)
 {
 	static const char *const names[] = {"", "_", "main", "i", "_Z", "_DYNAMIC", "_R", "f.cold"};

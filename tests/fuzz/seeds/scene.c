@@ -75,6 +75,9 @@ void seeds_jit(void)
 	seed_blob("dump", made_dump(false));
 	seed_blob("dump-swapped", made_dump(true));
 	seed_text("map", map);
+	seed_text("mangled", "10000 80 _Z1fI1pIiiES0_IS1_S1_EEvv\n"
+			     "10080 80 _RINvC1a1fThhETB7_B7_EFG_RL0_hEuE\n"
+			     "10100 80 _D1fFHiiHQeQgZv\n");
 }
 
 void seeds_kallsyms(void)
