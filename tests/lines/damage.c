@@ -85,6 +85,47 @@ TEST(programs)
 	}
 }
 
+/* Each of the inlined calls has the next line and the same ranges, so the last one read shows. */
+static unsigned last_call_read(unsigned calls, unsigned ranges)
+{
+	write_text(
+		"shared.s",
+		formatted(".text; .globl main; main: .zero 64\n"
+			  ".section .far, \"ax\"; .zero 4\n"
+			  ".section .debug_abbrev\n"
+			  ".byte 1,0x11,1, 0x55,0x17, 0x10,0x17, 0,0\n"	   /* unit: ranges, lines */
+			  ".byte 2,0x2e,1, 0x55,0x17, 0,0\n"		   /* function: ranges */
+			  ".byte 3,0x1d,0, 0x55,0x17, 0x59,0x05, 0,0, 0\n" /* call: ranges, line */
+			  ".section .debug_info; .4byte 2f - 1f\n"
+			  "1: .2byte 4; .4byte 0; .byte 3f - 4f\n"
+			  ".byte 1; .4byte 0, 0; .byte 2; .4byte 0; line = 0\n"
+			  ".rept %u; line = line + 1; .byte 3; .4byte 0; .2byte line; .endr\n"
+			  ".byte 0, 0; 2:\n"
+			  ".section .debug_ranges\n"
+			  ".rept %u; .dc.a main, main + 64; .endr; 4: .dc.a 0; 3: .dc.a 0\n",
+			  calls, ranges));
+	assert_status(shell("gcc -nostdlib -static -Wl,-e,main,--section-start=.far=0x40000000 "
+			    "shared.s -o shared"),
+		      0);
+
+	struct subject subject = subject_open(".", "/shared");
+	const struct source_frame *frame =
+		binary_source_at(subject.binary, subject.text + subject.bias, true);
+
+	REQUIRE(frame && frame->outer);
+
+	unsigned line = frame->outer->line;
+
+	subject_close(&subject);
+	return line;
+}
+
+TEST(entries_that_share_a_list_of_ranges_cannot_multiply_it)
+{
+	assert_int_equal(last_call_read(2000, 20), 2000);
+	assert_in_range(last_call_read(20000, 20000), 1, 100);
+}
+
 TEST(modules)
 {
 	build_module("gcc", "ld");

@@ -88,15 +88,19 @@ static void add_unit(void *context, struct unit *unit, const struct entry *root)
 {
 	struct dwarf *dwarf = context;
 
-	files_note_memory(dwarf->file->files, ranges_add(&dwarf->units_by_address,
-							 ranges_of(unit, root, dwarf->code), unit));
+	files_note_memory(dwarf->file->files,
+			  ranges_add(&dwarf->units_by_address,
+				     ranges_of(unit, root, dwarf->code, &dwarf->allowance), unit));
 }
 
 static void index_units(struct dwarf *dwarf)
 {
 	struct dwarf_file *file = dwarf->file;
+	struct cursor info = dwarf_section_at(file, SECTION_INFO, 0);
 
 	file->supplement = open_supplement(file);
+	/* Without debug entries for its functions, a small unit may still list much code. */
+	dwarf->allowance = range_allowance(file->image->file->content.size + cursor_left(&info));
 	dwarf_file_list_units(file, add_unit, dwarf);
 	dwarf->codes = calloc(file->units.count + 1, sizeof(*dwarf->codes));
 	if (!files_note_memory(file->files,

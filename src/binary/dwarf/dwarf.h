@@ -12,6 +12,7 @@ struct dwarf {
 	struct code_bounds code;
 	pthread_mutex_t lock;
 	struct once indexed;
+	u64 allowance; /* of ranges, while it is indexed */
 	struct symbols units_by_address;
 	struct unit_code *_Atomic *codes; /* for each unit; NULL until it is hit */
 };

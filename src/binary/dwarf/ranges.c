@@ -14,10 +14,11 @@ static struct cursor find_list(const struct unit *unit, struct value ranges)
 }
 
 struct range_walk ranges_of(const struct unit *unit, const struct entry *entry,
-			    struct code_bounds code)
+			    struct code_bounds code, u64 *allowance)
 {
 	struct range_walk walk = {.unit = unit, .code = code, .base = unit->base_address};
 
+	walk.allowance = allowance;
 	if (entry->ranges.kind) {
 		walk.list = find_list(unit, entry->ranges);
 	} else {
@@ -112,7 +113,8 @@ bool ranges_next(struct range_walk *walk)
 		walk->is_single = false;
 		return holds_code(walk);
 	}
-	while (cursor_left(&walk->list)) {
+	while (cursor_left(&walk->list) && *walk->allowance) {
+		--*walk->allowance;
 		walk->start = walk->end = 0;
 		if (!(walk->unit->encoding.version < 5 ? read_pair(walk) : read_tagged(walk)))
 			cursor_fail(&walk->list);
@@ -124,11 +126,7 @@ bool ranges_next(struct range_walk *walk)
 
 bool ranges_add(struct symbols *map, struct range_walk walk, const void *item)
 {
-	/* Entries may share a list. No real ones come near having more ranges than code has bytes.
-	 */
-	u64 limit = walk.code.end - walk.code.start + KIB(64);
-
-	while (map->count < limit && ranges_next(&walk))
+	while (ranges_next(&walk))
 		if (!symbols_add_item(map, walk.start, walk.end - walk.start, item))
 			return false;
 	return true;

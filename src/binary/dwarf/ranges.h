@@ -21,13 +21,24 @@ struct range_walk {
 
 	const struct unit *unit;
 	struct code_bounds code;
+	u64 *allowance;
 	struct cursor list;
 	u64 base;
 	bool is_single, is_base_dropped;
 };
 
+/*
+ * Entries may share a list, so a few bytes could ask for any time and memory. This is how many
+ * items the entries in `size` bytes may read between them. No real ones come near it.
+ */
+static inline u64 range_allowance(u64 size)
+{
+	return KIB(16) + 4 * size;
+}
+
+/* Each item of a list takes one from `allowance`, and the list ends when none is left. */
 struct range_walk ranges_of(const struct unit *unit, const struct entry *entry,
-			    struct code_bounds code);
+			    struct code_bounds code, u64 *allowance);
 /* Moves to the next range that holds code, the first included; false after the last. */
 bool ranges_next(struct range_walk *walk);
 

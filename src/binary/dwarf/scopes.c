@@ -14,10 +14,16 @@ struct tree_walk {
 	const struct abbreviations *table;
 	struct code_bounds code;
 	struct cursor info;
+	u64 allowance; /* of ranges */
 	size_t depth;
 	struct level *level;
 	struct level levels[NESTING_LIMIT];
 };
+
+static struct range_walk entry_ranges(struct tree_walk *walk, const struct entry *entry)
+{
+	return ranges_of(walk->scopes->unit, entry, walk->code, &walk->allowance);
+}
 
 static struct scope *add_scope(struct tree_walk *walk, const struct entry *entry)
 {
@@ -28,9 +34,7 @@ static struct scope *add_scope(struct tree_walk *walk, const struct entry *entry
 		return NULL;
 	*scope = (struct scope){walk->level->scope, entry->origin, (u32)entry->call_file.number,
 				(u32)entry->call_line.number, scopes->count++};
-	return ranges_add(&scopes->by_address, ranges_of(scopes->unit, entry, walk->code), scope)
-		       ? scope
-		       : NULL;
+	return ranges_add(&scopes->by_address, entry_ranges(walk, entry), scope) ? scope : NULL;
 }
 
 static bool enter_function(struct tree_walk *walk, const struct abbreviation *abbreviation)
@@ -40,7 +44,7 @@ static bool enter_function(struct tree_walk *walk, const struct abbreviation *ab
 
 	entry_read(&walk->info, walk->table, abbreviation, &entry);
 	if (abbreviation->tag == DW_TAG_subprogram) {
-		struct range_walk ranges = ranges_of(walk->scopes->unit, &entry, walk->code);
+		struct range_walk ranges = entry_ranges(walk, &entry);
 
 		level.has_code = ranges_next(&ranges);
 	} else {
@@ -99,8 +103,12 @@ static bool walk_tree(struct tree_walk *walk)
 
 void scopes_read(struct scopes *scopes, struct unit *unit, struct code_bounds code)
 {
-	struct tree_walk walk = {scopes, unit_abbreviations(unit), code,
-				 unit_content_at(unit, unit->header_size), .level = walk.levels};
+	struct tree_walk walk = {scopes,
+				 unit_abbreviations(unit),
+				 code,
+				 unit_content_at(unit, unit->header_size),
+				 range_allowance(unit->content.size),
+				 .level = walk.levels};
 
 	*scopes = (struct scopes){unit};
 	if (!files_note_memory(unit->file->files,
