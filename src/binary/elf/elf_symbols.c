@@ -26,7 +26,7 @@ static struct symbol_section open_symbol_section(const struct elf_file *file, u3
 	struct cursor names = elf_section_content(file, &strings);
 
 	if (!section.handle || !cursor_left(&names) || names.end[-1])
-		return (struct symbol_section){file};
+		return (struct symbol_section){file, cursor_over((struct bytes){0}, false)};
 	return (struct symbol_section){file,
 				       elf_section_content(file, &section),
 				       {names.at, cursor_left(&names)},
