@@ -7,8 +7,8 @@
 const struct target *target_named(const char *name)
 {
 	static const struct target *const all[] = {
-		&target_perf_data, &target_trace_dat, &target_formats, &target_packed,
-		&target_jit,	   &target_kallsyms,  &target_elf,     &target_events,
+		&target_perf_data, &target_trace_dat, &target_formats, &target_packed, &target_jit,
+		&target_kallsyms,  &target_elf,	      &target_code,    &target_events,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(all); i++)

@@ -15,7 +15,7 @@ struct target {
 };
 
 extern const struct target target_perf_data, target_trace_dat, target_formats, target_packed,
-	target_jit, target_kallsyms, target_elf, target_events;
+	target_jit, target_kallsyms, target_elf, target_code, target_events;
 
 const struct target *target_named(const char *name);
 /* The input's last byte chooses the way in which the rest is read. */

@@ -13,6 +13,13 @@ void seeds_kallsyms(void);
 void seeds_elf(void);
 void seeds_events(void);
 
+static inline void seeds_code(void)
+{
+	seeds_elf();
+	/* Kernel stacks come as chains, so modules have no rules. */
+	assert_status(RUN("rm", "seeds/module"), 0);
+}
+
 static inline void seed_blob(const char *name, struct blob blob)
 {
 	write_file(formatted("seeds/%s", name), blob.data, blob.size);

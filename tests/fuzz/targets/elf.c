@@ -7,7 +7,8 @@
 #include "fuzz/views.h"
 #include "unwind/registers.h"
 
-enum { WAY_TABLES, WAY_LINES, WAY_INLINES, WAY_RULES, WAY_COUNT };
+/* The last is a target of its own, since it would take nearly all the time of the others. */
+enum { WAY_TABLES, WAY_LINES, WAY_INLINES, WAY_RULES };
 enum { PROBES = 64, STACK = 0x10000 };
 
 /* The file's own bytes serve as the stack, and every register points into it. */
@@ -81,7 +82,7 @@ static size_t probe(struct binaries *binaries, const struct elf_file *file, unsi
 			answers += ask_tables(place.binary, text.sh_addr + i * step, file->content);
 		else if (way != WAY_RULES)
 			answers += ask_for_frames(place.binary, offset, way == WAY_LINES);
-		else if (i == PROBES / 2)
+		else if (i % 16 == 0)
 			answers += ask_for_rules(place.binary, offset, file->content);
 	}
 	return answers;
@@ -122,4 +123,10 @@ static size_t read_elf(struct bytes input, unsigned way)
 	return answers;
 }
 
-const struct target target_elf = {"elf", read_elf, WAY_COUNT};
+static size_t read_code(struct bytes input, unsigned way UNUSED)
+{
+	return read_elf(input, WAY_RULES);
+}
+
+const struct target target_elf = {"elf", read_elf, WAY_RULES};
+const struct target target_code = {"code", read_code, 1};
