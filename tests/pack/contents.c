@@ -68,7 +68,8 @@ TEST(foreign_recordings_read_the_same_whatever_the_jobs)
 				shell(formatted(
 					"with() { $ANYPERF \"$@\" --symfs \"$m/sysroot\" --kallsyms \"$m/kallsyms\" \"$m/%s\"; }; m='%s'; "
 					"with pack --jobs 1 -o 1.data && with pack --jobs 5 -o 5.data && cmp 1.data 5.data && "
-					"with script >expected && $ANYPERF script 1.data | cmp - expected",
+					"mkdir -p none && with script >expected && "
+					"$ANYPERF script --symfs none 1.data | cmp - expected",
 					names[i], fixture(machines[m]))),
 				0);
 }
