@@ -78,6 +78,9 @@ TEST(decoded_names_encode_to_their_code)
 
 static struct run encoded_on_core_2(const char *events)
 {
+#ifdef __i386__
+	test_skip("libpfm4 for i386 takes 'core' for 'coreduo'");
+#endif
 	return run_command((struct command){STRINGS(anyperf_path(), "list", "--encode", events),
 					    STRINGS("LIBPFM_FORCE_PMU=core")});
 }
