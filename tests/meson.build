@@ -14,6 +14,7 @@ foreach folder : ['base', 'event', 'reading', 'script', 'names', 'jit', 'describ
       [folder / name + '.c', helpers],
       dependencies: test_support,
       build_by_default: false,
+      override_options: without_lto,
     )
     test(folder + '-' + name, program, suite: folder, depends: [anyperf, shared, archive, preloaded], timeout: 600)
   endforeach

@@ -100,10 +100,12 @@ static void put_command(struct text *text, const struct command *command)
 static void put_overview(struct text *text)
 {
 	text_put(text, ".SH COMMANDS\n");
-	for (const struct command *const *command = commands; *command; command++) {
+	for (const struct command *const *each = commands; *each; each++) {
+		const struct command *command = *each;
+
 		text_put(text, ".TP\n.BR ");
-		put_name(text, *command, "\\-");
-		put_line(text, " (1)\n", (*command)->summary);
+		put_name(text, command, "\\-");
+		put_line(text, " (1)\n", command->summary);
 	}
 	put_line(text, ".SH EXIT STATUS\n", EXIT_STATUSES);
 }

@@ -1,5 +1,7 @@
 support_includes = include_directories('..')
 support_dependencies = [cmocka, libanyperf]
+# It would compile this folder again for each of a hundred programs.
+without_lto = ['b_lto=false']
 
 test_support = declare_dependency(
   link_with: static_library(
@@ -13,6 +15,7 @@ test_support = declare_dependency(
     include_directories: support_includes,
     dependencies: support_dependencies,
     build_by_default: false,
+    override_options: without_lto,
   ),
   include_directories: support_includes,
   dependencies: support_dependencies,
