@@ -8,7 +8,7 @@ struct known_function {
 	u64 start;
 };
 
-static void prepare(struct binary_store *store, struct source *source)
+static void prepare(struct binary_store *store, struct symbol_source *source)
 {
 	if (!source->symbols)
 		return;
@@ -90,7 +90,8 @@ static const struct function *intern_function(struct binary_store *store, struct
 	return known ? &known->function : NULL;
 }
 
-static const struct function *make_function(struct binary *binary, const struct source *source,
+static const struct function *make_function(struct binary *binary,
+					    const struct symbol_source *source,
 					    const struct symbol *symbol)
 {
 	struct binaries *binaries = binary->state->binaries;
@@ -116,7 +117,7 @@ static const struct function *make_function(struct binary *binary, const struct 
 
 /* Threads that get here together find the same function, so either may store it. */
 static __attribute__((noinline)) const struct function *
-first_hit(struct binary *binary, const struct source *source, size_t index)
+first_hit(struct binary *binary, const struct symbol_source *source, size_t index)
 {
 	struct binary_store *store = binary->state->binaries->store;
 	struct function_page *_Atomic *slot = &source->pages[index / FUNCTIONS_PER_PAGE];
@@ -137,7 +138,7 @@ first_hit(struct binary *binary, const struct source *source, size_t index)
 
 struct bytes binary_symbol_at(struct binary *binary, u64 offset)
 {
-	const struct source *source = &binary->state->source;
+	const struct symbol_source *source = &binary->state->source;
 	u64 address;
 
 	binary_load(binary);
@@ -149,8 +150,8 @@ struct bytes binary_symbol_at(struct binary *binary, u64 offset)
 	return symbol ? symbol_name(source->symbols, symbol) : bytes_of("");
 }
 
-static inline const struct function *look_up(struct binary *binary, const struct source *source,
-					     u64 offset, u64 *displacement)
+static inline const struct function *
+look_up(struct binary *binary, const struct symbol_source *source, u64 offset, u64 *displacement)
 {
 	u64 address;
 

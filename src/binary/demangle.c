@@ -119,6 +119,40 @@ static bool demangle_rust(struct demangling *work)
 	return run_rust(work);
 }
 
+static bool run_cplusplus(struct demangling *work, bool with_parameters)
+{
+	work->name.length = 0;
+	return cplus_demangle_v3_callback(
+		work->symbol, with_parameters ? DMGL_PARAMS : DMGL_NO_OPTS, take_piece, work);
+}
+
+/* Turns what may expand a parameter pack into a qualifier or an operator that takes the same. */
+static bool spoil_packs(char *symbol)
+{
+	static const char *const swaps[][2] = {{"Dp", "VK"}, {"sp", "ng"}, {"sZ", "ng"}};
+	enum { HARMLESS_REFERENCES = 32 };
+	size_t references = 0;
+	bool found = false;
+
+	for (const char *at = symbol; (at = strchr(at + 1, 'S'));)
+		references++;
+	for (size_t i = 0; references > HARMLESS_REFERENCES && i < COUNT_OF(swaps); i++)
+		for (char *at = symbol; (at = strstr(at, swaps[i][0])); found = true)
+			mempcpy(at, swaps[i][1], 2);
+	return found;
+}
+
+/* It searches a pack's whole pattern before it prints any. A trial without packs has the limit. */
+static bool demangle_cplusplus(struct demangling *work, bool with_parameters)
+{
+	if (spoil_packs(work->symbol)) {
+		if (!run_cplusplus(work, with_parameters))
+			return false;
+		memcpy(work->symbol, work->original.data, work->original.size);
+	}
+	return run_cplusplus(work, with_parameters);
+}
+
 static bool demangle(struct demangling *work, bool with_parameters)
 {
 	if (setjmp(work->leave))
@@ -126,11 +160,7 @@ static bool demangle(struct demangling *work, bool with_parameters)
 	if (work->symbol[1] == 'D')
 		return demangle_d(work, with_parameters);
 	/* Rust's older scheme is a subset of C++'s, so it has the first turn. */
-	if (demangle_rust(work))
-		return true;
-	work->name.length = 0;
-	return cplus_demangle_v3_callback(
-		work->symbol, with_parameters ? DMGL_PARAMS : DMGL_NO_OPTS, take_piece, work);
+	return demangle_rust(work) || demangle_cplusplus(work, with_parameters);
 }
 
 static void append(struct text *text, struct bytes symbol, bool with_parameters)

@@ -94,7 +94,7 @@ static struct error *pack_kallsyms(const struct binary_state *state, struct pack
 struct error *binary_pack(struct binary *binary, bool with_debug, struct packer *packer)
 {
 	const struct binary_state *state = binary->state;
-	struct source unused;
+	struct symbol_source unused;
 
 	binary_load(binary);
 

@@ -33,7 +33,7 @@ struct binary_frames {
 	struct binary *binary;
 	struct binary_store *store;
 	struct dwarf *dwarf;
-	struct source source;			 /* how offsets become the addresses of `dwarf` */
+	struct symbol_source source;		 /* how offsets become the addresses of `dwarf` */
 	struct unit_frames *_Atomic (*units)[2]; /* by index, and by whether they have lines */
 
 	pthread_mutex_t lock;
@@ -47,7 +47,7 @@ static const struct binary_frames no_frames;
 static struct binary_frames *create_frames(struct binary *binary)
 {
 	struct binary_store *store = binary->state->binaries->store;
-	struct source source;
+	struct symbol_source source;
 	struct image *image = search_debug_image(binary, &source);
 	struct dwarf *dwarf = image ? image_dwarf(&store->files, image) : NULL;
 	struct binary_frames *frames = dwarf ? store_alloc(store, sizeof(*frames)) : NULL;

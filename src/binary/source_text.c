@@ -102,7 +102,7 @@ static bool has_checksum(struct bytes text, const u8 *checksum)
 /* A binary that has no time of its own is older than the recording. */
 static bool is_newer_than(struct binary *binary, u64 changed)
 {
-	struct source unused;
+	struct symbol_source unused;
 	const struct image *image = search_debug_image(binary, &unused);
 	const char *path = image && !image->is_packed && !image->is_from_tarball
 				   ? image->path

@@ -107,7 +107,7 @@ struct function_page {
 };
 
 /* Verified symbols, and how a binary's offsets become their addresses. */
-struct source {
+struct symbol_source {
 	const struct symbols *symbols; /* NULL: none */
 	const struct elf_file *layout; /* whose segments tell; if NULL, add `shift` */
 	u64 shift;
@@ -116,7 +116,7 @@ struct source {
 	struct function_page *_Atomic *pages;
 };
 
-static inline bool source_address_of(const struct source *source, u64 offset, u64 *address)
+static inline bool source_address_of(const struct symbol_source *source, u64 offset, u64 *address)
 {
 	*address = offset + source->shift;
 	return !source->layout || elf_address_of(source->layout, offset, address);
@@ -131,11 +131,11 @@ struct binary_state {
 	bool was_executable;	/* in any mapping */
 	pthread_mutex_t lock;
 
-	struct source source;
-	struct source unmapped_modules; /* of the kernel */
-	struct image *image;		/* the verified ELF file, if there is one */
-	struct symbols *own_symbols;	/* those that no other binary shares */
-	struct jit_code *jit_code;	/* of a jitdump */
+	struct symbol_source source;
+	struct symbol_source unmapped_modules; /* of the kernel */
+	struct image *image;		       /* the verified ELF file, if there is one */
+	struct symbols *own_symbols;	       /* those that no other binary shares */
+	struct jit_code *jit_code;	       /* of a jitdump */
 	struct refusal refusal;
 	const struct kallsyms *kallsyms; /* if the names come from one */
 	bool verified;
@@ -147,7 +147,7 @@ struct binary_state {
 	/* Under `lock`: the ELF file of a kernel or module that kallsyms names. */
 	bool has_sought_image;
 	struct image *late_image;
-	struct source late_source;
+	struct symbol_source late_source;
 	struct refusal late_refusal;
 
 	struct binary_frames *_Atomic frames; /* NULL until a source frame is asked for */

@@ -55,6 +55,16 @@ static const char *doubling_in_cplusplus(unsigned times)
 	return formatted("_Z1fI%sEvv", types);
 }
 
+static const char *doubling_in_a_pack(unsigned times)
+{
+	const char *arguments = "ii";
+
+	for (unsigned i = 0; i < times; i++)
+		arguments = formatted("S0_I%sES%c_", arguments,
+				      "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[i]);
+	return formatted("_Z1fIDp1pI%sEEvv", arguments);
+}
+
 static const char *doubling_in_rust(unsigned times)
 {
 	static const char digits[] =
@@ -83,8 +93,9 @@ static const char *doubling_in_d(unsigned times)
 TEST(a_name_that_would_grow_without_bounds_stays)
 {
 	const char *const names[] = {doubling_in_cplusplus(35), doubling_in_rust(35),
-				     doubling_in_d(35)};
+				     doubling_in_d(35), doubling_in_a_pack(35)};
 
+	assert_contains(demangled(doubling_in_a_pack(1)), "p<p<int, int>, p<int, int> >");
 	assert_text(demangled(doubling_in_cplusplus(1)),
 		    "f<p<int, int>, p<p<int, int>, p<int, int> > >");
 	assert_text(demangled(doubling_in_rust(1)), "a::f::<(u8, u8), ((u8, u8), (u8, u8))>");

@@ -88,7 +88,7 @@ static u64 find_unplaced(struct image *image, struct bytes name)
 
 static struct error *find_in_file(u64 offset, struct function_code *code)
 {
-	struct source source;
+	struct symbol_source source;
 	struct image *image = search_debug_image(code->binary, &source);
 
 	if (!image)

@@ -71,7 +71,7 @@ struct findings binary_findings(struct binary *binary)
 {
 	const struct binary_state *state = binary->state;
 	struct findings findings = {binary_standing(binary)};
-	struct source unused;
+	struct symbol_source unused;
 	struct image *image = search_debug_image(binary, &unused);
 
 	findings.recording = state->binaries->recording;

@@ -61,7 +61,7 @@ struct packed_entry search_packed_entry(const struct search *search, enum packed
 				     identity->file, search->build_id, search->state->verified};
 }
 
-bool search_use(struct search *search, struct source source, bool verified)
+bool search_use(struct search *search, struct symbol_source source, bool verified)
 {
 	search->state->source = source;
 	search->state->verified = verified;
@@ -107,7 +107,8 @@ bool search_simpleperf(struct search *search)
 				 simpleperf_read_symbols(index, path, &file, symbols)) &&
 	       symbols->count &&
 	       search_use(search,
-			  (struct source){symbols, .shift = simpleperf_shift(search->state, &file)},
+			  (struct symbol_source){symbols,
+						 .shift = simpleperf_shift(search->state, &file)},
 			  true);
 }
 
@@ -121,7 +122,7 @@ static bool try_ksymbol(struct search *search)
 		  symbols_finish(symbols);
 
 	return store_note_memory(search->store, ok) &&
-	       search_use(search, (struct source){symbols}, true);
+	       search_use(search, (struct symbol_source){symbols}, true);
 }
 
 static bool try_all(struct search *search)
@@ -179,7 +180,7 @@ static void seek_late_image(struct binary *binary)
 	state->has_sought_image = true;
 }
 
-struct image *search_debug_image(struct binary *binary, struct source *source)
+struct image *search_debug_image(struct binary *binary, struct symbol_source *source)
 {
 	struct binary_state *state = binary->state;
 	enum binary_kind kind = state->identity.kind;

@@ -6,7 +6,7 @@
 /* Sets the binary's sources, or else the reason why it has none. The caller holds its lock. */
 void search_symbols(struct binary *binary);
 /* The verified ELF file of a loaded binary, or NULL; for the kernel, even if it gave no names. */
-struct image *search_debug_image(struct binary *binary, struct source *source);
+struct image *search_debug_image(struct binary *binary, struct symbol_source *source);
 /* What a packed file calls the binary. */
 struct packed_entry search_packed_entry(const struct search *search, enum packed_kind kind);
 
@@ -22,7 +22,7 @@ bool search_could_not_open(struct search *search, const char *path);
 /* Makes the path in the search's scratch text. */
 const char *search_join(struct search *search, const char *root, const char *path);
 const char *search_describe_packed(struct search *search, const struct packed_file *file);
-bool search_use(struct search *search, struct source source, bool verified);
+bool search_use(struct search *search, struct symbol_source source, bool verified);
 /* An empty table that belongs to the binary; NULL when memory runs out. */
 struct symbols *search_own_symbols(struct search *search);
 bool search_simpleperf(struct search *search);

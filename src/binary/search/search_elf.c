@@ -21,7 +21,7 @@ static enum verdict place_vmlinux(const struct search *search, struct image *ima
 }
 
 static enum verdict place_image(const struct search *search, struct image *image,
-				struct source *source)
+				struct symbol_source *source)
 {
 	const struct identity *identity = &search->state->identity;
 
@@ -43,7 +43,7 @@ bool search_may_gain_beside(const struct search *search)
 
 static bool use_image(struct search *search, struct image *image, const char *path, bool verified)
 {
-	struct source source = {&image->symbols};
+	struct symbol_source source = {&image->symbols};
 
 	if (image->file->lacks_code && search->binary->mode != MODE_KERNEL)
 		return search_weigh(search, ONLY_DEBUG_DATA, path);

@@ -22,7 +22,7 @@ static bool use_map(struct search *search, struct bytes text, const char *path, 
 	if (search->store->options.keeps_evidence)
 		jit_map_copy(&search->state->jit_copy, text);
 	search_weigh(search, ACCEPTED, path);
-	search_use(search, (struct source){symbols}, verified);
+	search_use(search, (struct symbol_source){symbols}, verified);
 	search->state->refusal.verdict = JIT_NOT_IN_MAP;
 	return true;
 }
@@ -95,7 +95,7 @@ static bool use_dump(struct search *search, const struct jitdump *dump, struct b
 	if (search->store->options.keeps_evidence)
 		jitdump_copy(&search->state->jit_copy, content);
 	search_weigh(search, ACCEPTED, path);
-	search_use(search, (struct source){names}, verified);
+	search_use(search, (struct symbol_source){names}, verified);
 	search->state->jit_code = code;
 	if (code->known_until != UINT64_MAX)
 		search->state->refusal.verdict = JITDUMP_CUT;

@@ -4,7 +4,7 @@
 static bool use_kallsyms(struct search *search, const struct kallsyms *kallsyms, u64 shift,
 			 bool of_recorded_boot, bool verified)
 {
-	struct source modules = {&kallsyms->modules, .names_modules = true};
+	struct symbol_source modules = {&kallsyms->modules, .names_modules = true};
 
 	search->state->kallsyms = kallsyms;
 	if (search->state->identity.kind == BINARY_MODULE)
@@ -12,7 +12,8 @@ static bool use_kallsyms(struct search *search, const struct kallsyms *kallsyms,
 	/* Of a module without a mapping, there is no load address to compare. */
 	if (of_recorded_boot)
 		search->state->unmapped_modules = modules;
-	return search_use(search, (struct source){&kallsyms->core, .shift = shift}, verified);
+	return search_use(search, (struct symbol_source){&kallsyms->core, .shift = shift},
+			  verified);
 }
 
 static bool try_kallsyms(struct search *search, const struct kallsyms *kallsyms, const char *path,
