@@ -61,14 +61,14 @@ static void make(struct progress *progress)
 	progress->exhausted = !made;
 }
 
-static void pass_time(struct progress *progress)
+static void pass_time(struct progress *progress, size_t worker)
 {
 	const struct pipeline *pipeline = progress->pipeline;
 	bool more = false;
 
 	progress->making = true;
 	pthread_mutex_unlock(&progress->lock);
-	finish_step(progress, pipeline->meanwhile(pipeline->context, &more), true);
+	finish_step(progress, pipeline->meanwhile(pipeline->context, worker, &more), true);
 	progress->making = false;
 	progress->preparing &= more;
 }
@@ -126,7 +126,7 @@ static void take_steps(void *context, size_t worker)
 		    piece_at(progress, progress->delivered)->done)
 			deliver(progress);
 		else if (progress->preparing && !progress->making)
-			pass_time(progress);
+			pass_time(progress, worker);
 		else if (should_make(progress))
 			make(progress);
 		else if (progress->begun < progress->made)

@@ -23,7 +23,7 @@ struct pipeline {
 	 * For work that would have to wait for that: what to do meanwhile, a little at a time and
 	 * in place of `make`. Sets `more` to false when there is nothing left. May be NULL.
 	 */
-	struct error *(*meanwhile)(void *context, bool *more);
+	struct error *(*meanwhile)(void *context, size_t worker, bool *more);
 };
 
 /* Stops at an error. If making fails, what was made before is still delivered. */

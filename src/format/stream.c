@@ -33,6 +33,8 @@ struct stream {
 	/* Keyed by the next record for time order; otherwise by the last, when all are due. */
 	struct heap runs;
 	u64 next_rank;
+	size_t previewed;      /* runs */
+	struct extent preview; /* the latest one's, with a hold and a pin of its own */
 	size_t waiting_bytes, most_waiting_bytes;
 	VECTOR(struct refs) spare_refs;
 	struct refs scratch;
@@ -229,8 +231,35 @@ struct error *stream_read_ahead(struct stream *stream, bool *more)
 	return *more ? scan_on(stream) : NULL;
 }
 
+struct error *stream_preview(struct stream *stream, struct refs *refs, u64 *epoch, bool *more)
+{
+	refs->count = 0;
+	*epoch = stream->epoch;
+	*more = stream->previewed < stream->runs.count;
+	if (!*more)
+		return NULL;
+
+	const struct run *run = stream->runs.items[stream->previewed++].item;
+	struct extent last = stream->preview, *extent = &stream->preview;
+
+	if (merged_order(run->extent.greatest_order, run->shift) >= stream->horizon)
+		return NULL;
+	*extent = run->extent;
+	extent->block->holds++;
+	extent->pinned = false;
+
+	/* The last one mostly lies in the same block, which then stays mapped. */
+	struct error *error = extent_pin(extent);
+
+	extent_release(&last);
+	TRY(error);
+	TRY_ALLOC(extent->reader->ops->list(extent, BIT(RECORD_SAMPLE), refs));
+	return NULL;
+}
+
 struct error *stream_next(struct stream *stream, struct batch *batch, bool *filled)
 {
+	extent_release(&stream->preview);
 	empty_batch(stream, batch);
 	/*
 	 * A whole round falls due at once, and finding the next takes as long as many batches.
@@ -326,6 +355,7 @@ void stream_destroy(struct stream *stream)
 			free(entry->item);
 		VECTOR_FREE(&stream->changes[i]);
 	}
+	extent_release(&stream->preview);
 	VECTOR_EACH(&stream->runs, entry)
 		release_run(stream, entry->item);
 	VECTOR_EACH(&stream->spare_refs, refs)

@@ -42,6 +42,9 @@ void stream_destroy(struct stream *stream);
 MUST_CHECK struct error *stream_next(struct stream *stream, struct batch *batch, bool *filled);
 /* Scans on a little without handing anything out, unless much is waiting already. */
 MUST_CHECK struct error *stream_read_ahead(struct stream *stream, bool *more);
+/* Before the first batch: some more of the samples that are due. The batches bring them again. */
+MUST_CHECK struct error *stream_preview(struct stream *stream, struct refs *refs, u64 *epoch,
+					bool *more);
 /* Some recordings can be read only in time order, whatever was asked for. */
 bool stream_is_ordered(const struct stream *stream);
 void stream_progress(const struct stream *stream, u64 *bytes_done, u64 *bytes_total);

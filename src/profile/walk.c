@@ -84,9 +84,13 @@ static struct error *build_stack(const struct walk *walk, struct worker *worker,
 				   &returning));
 		request.returning = &returning;
 	}
-	TRY(stack_build(&visit->stack, &worker->locator, &request));
-	worker->endings.stacks[visit->stack.ending]++;
-	return NULL;
+	return stack_build(&visit->stack, &worker->locator, &request);
+}
+
+static void date_source(struct worker *worker, u64 recorded_time)
+{
+	worker->dated = worker->visit.source;
+	binaries_note_time(worker->dated->binaries, recorded_time);
 }
 
 static struct error *place_sample(const struct walker *walker, struct worker *worker, u64 epoch)
@@ -96,12 +100,10 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 	struct visit *visit = &worker->visit;
 	const struct record *record = &visit->record;
 
-	if (unlikely(worker->dated != visit->source)) {
-		worker->dated = visit->source;
-		binaries_note_time(
-			visit->source->binaries,
-			shifted_time(record->time, -visit->source->recording->time_offset));
-	}
+	if (unlikely(worker->dated != visit->source))
+		date_source(worker,
+			    shifted_time(record->time, -visit->source->recording->time_offset));
+
 	bool with_stack = walk->stacks && event_has_stacks(record->event);
 
 	if (walker->always_names || (with_stack && walk->names == NAMES_LATER))
@@ -116,8 +118,10 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 	}
 	if (worker->locator.with_lines)
 		locate_source(&worker->locator, &visit->place, 0);
-	if (with_stack)
+	if (with_stack) {
 		TRY(build_stack(walk, worker, epoch));
+		worker->endings.stacks[visit->stack.ending]++;
+	}
 	if (walk->names != NAMES_LATER && walk->names != NAMES_UNCOUNTED)
 		binary_counts_begin(&worker->unnamed, 1);
 	TRY_ALLOC(walk->names != NAMES_NOW || count_unnamed(worker));
@@ -255,9 +259,46 @@ static void prefetch_names(void *context)
 		binaries_prefetch(walker->session->sources[0].binaries);
 }
 
-static struct error *read_ahead(void *context, bool *more)
+/* Builds the stack of a sample in user code only to load and remember what that takes. */
+static struct error *rehearse(const struct walker *walker, struct worker *worker,
+			      const struct ref *ref, u64 epoch)
 {
-	return stream_read_ahead(((struct walker *)context)->stream, more);
+	struct visit *visit = &worker->visit;
+	const struct record *record = &visit->record;
+
+	/* Not ref_decode(), which would count a malformed record twice. */
+	if (!ref->extent->reader->ops->decode(ref, &visit->record) || record->mode != MODE_USER ||
+	    !event_has_stacks(record->event))
+		return NULL;
+	visit->source = &walker->session->sources[ref_recording(ref)];
+	if (worker->dated != visit->source)
+		date_source(worker, record->time);
+	TRY(locate_thread(&worker->locator, visit->source->machine, record->pid, record->tid,
+			  (struct moment){record->order, epoch}, &visit->thread));
+	return build_stack(&walker->walk, worker, epoch);
+}
+
+/* The first sample in the kernel would wait for its symbols. Until they are read, this is of use.
+ */
+static struct error *pass_time(void *context, size_t index, bool *more)
+{
+	struct walker *walker = context;
+	const struct session *session = walker->session;
+	u64 epoch;
+
+	TRY(stream_read_ahead(walker->stream, more));
+	/* No file may be loaded for samples that a filter leaves out. */
+	if (*more || session->filter || session->field_filter || walker->walk.names == NAMES_NEVER)
+		return NULL;
+	if (!walker->workers[index])
+		TRY(add_worker(walker, index));
+
+	struct worker *worker = walker->workers[index];
+
+	TRY(stream_preview(walker->stream, &worker->listed, &epoch, more));
+	VECTOR_EACH(&worker->listed, ref)
+		TRY(rehearse(walker, worker, ref, epoch));
+	return NULL;
 }
 
 static struct error *retire_worker(struct session *session, struct worker *worker)
@@ -283,7 +324,7 @@ static struct error *run_pipeline(struct walker *walker, size_t slot_count)
 	struct error *error = pipeline_run(
 		&(struct pipeline){session->options.jobs, slot_count, walker, make_batch,
 				   work_on_batch, ordered ? deliver_text : NULL, prefetch_names,
-				   walker->walk.stacks ? read_ahead : NULL});
+				   walker->walk.stacks ? pass_time : NULL});
 
 	for (size_t i = 0; i < slot_count; i++) {
 		batch_free(walker->stream, &walker->slots[i].batch);

@@ -12,9 +12,16 @@ struct shortcut {
 	s32 cfa, return_address, frame_pointer; /* the last two count from the CFA */
 };
 
+struct recent_site {
+	const struct space *space;
+	u64 address;
+	struct site *site;
+};
+
 /* An address of a binary, as an interrupted instruction or as a return address. */
 struct site {
 	struct shortcut shortcut;
+	struct recent_site last_caller; /* mostly the next one too, and already in the cache */
 	u8 step_back; /* from the address to the instruction that the frame shows */
 	bool interrupted, may_be_code, lacks_binary;
 	struct frame frame; /* of that instruction, but for its address */
@@ -32,11 +39,7 @@ enum { RECENT_SITE_BITS = 14 };
 
 /* A zeroed one is ready. */
 struct sites {
-	struct recent_site {
-		const struct space *space;
-		u64 address;
-		struct site *site;
-	} recent[1 << RECENT_SITE_BITS];
+	struct recent_site recent[1 << RECENT_SITE_BITS];
 	struct table all;
 	struct arena arena;
 };

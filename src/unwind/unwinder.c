@@ -151,7 +151,8 @@ static bool take_shortcuts(struct unwinder *self)
 	const struct arch *arch = self->view->arch;
 	struct stack *stack = self->stack;
 	struct stack_copy copy = *self->copy;
-	const struct site *site = self->site;
+	const struct space *space = self->view->space;
+	struct site *site = self->site;
 	u8 slot = frame_pointer_slot(arch->unwinding);
 	u64 stack_pointer = self->state->slots[arch->unwinding->stack_slot];
 	u64 frame_pointer = self->state->known & BIT(slot) ? self->state->slots[slot] : 0, pc;
@@ -181,7 +182,13 @@ static bool take_shortcuts(struct unwinder *self)
 		frame_pointer = shortcut->saves_frame_pointer ? saved : frame_pointer;
 		stack_pointer = cfa;
 		pc = plain_address(arch, pc);
-		site = stack_site(stack, self->view, pc, false);
+
+		struct recent_site *caller = &site->last_caller;
+
+		if (unlikely(caller->address != pc || caller->space != space || !space))
+			*caller = (struct recent_site){space, pc,
+						       stack_site(stack, self->view, pc, false)};
+		site = caller->site;
 		if (!site || !site->may_be_code)
 			break;
 		add_frame(self, site, pc);
