@@ -121,7 +121,7 @@ cross-%: packages-cross all $(CORPUS:%=%/.whole)
 	$(if $(CORPUS),$(call CONFORM,build-cross/$*/emulated/anyperf),@echo "There is no corpus in $(SHARED).")
 	scripts/check-same-bytes build/anyperf build-cross/$*/emulated/anyperf tests/fixtures $(CORPUS)
 
-bench: packages-build all
+bench: packages-bench all
 	$(SHARED)/bench/make-inputs $(BENCH_FOLDER)/inputs
 	$(SHARED)/bench/newest-perf $(BENCH_FOLDER)/newest
 	$(SHARED)/bench/compare build/anyperf $(BENCH_FOLDER)/inputs \

@@ -195,6 +195,8 @@ TEST(allocations_with_a_packed_file)
 
 TEST(allocations_with_compressed_records_on_threads)
 {
+	if (IS_SANITIZED)
+		test_skip("a sanitizer cannot start a thread without memory");
 	REQUIRE(sweep_uses(take_input("armhf/zstd.data", false, 3), fail_allocations));
 }
 
