@@ -3,29 +3,41 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool alike(char a, char b)
+/* Neither letter case nor the kind of dash matters. */
+static void fold(u8 *folded, const char *name, size_t length)
 {
-	return tolower((u8)a) == tolower((u8)b) || (strchr("-_", a) && strchr("-_", b));
+	for (size_t i = 0; i < length; i++)
+		folded[i] = name[i] == '_' ? '-' : (u8)tolower((u8)name[i]);
 }
 
-/* How many letters must be added, dropped, changed or swapped. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+/* How many letters must be added, dropped, changed or swapped; any number over `most`, if more. */
+static size_t edit_distance(const char *from, size_t a_length, const char *to, size_t b_length,
+			    size_t most)
 {
-	size_t rows[3][NEAREST_NAME_SIZE] = {0};
+	if (a_length > b_length + most || b_length > a_length + most)
+		return most + 1;
 
+	u8 a[NEAREST_NAME_SIZE] = {0}, b[NEAREST_NAME_SIZE] = {0}, rows[3][NEAREST_NAME_SIZE] = {0};
+
+	fold(a, from, a_length);
+	fold(b, to, b_length);
 	for (size_t j = 0; j <= b_length; j++)
-		rows[0][j] = j;
+		rows[0][j] = (u8)j;
 	for (size_t i = 1; i <= a_length; i++) {
-		size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *second = rows[(i + 1) % 3];
+		u8 *row = rows[i % 3], *above = rows[(i + 2) % 3], *second = rows[(i + 1) % 3];
+		u8 least = row[0] = (u8)i;
 
-		row[0] = i;
 		for (size_t j = 1; j <= b_length; j++) {
-			row[j] = MIN(MIN(above[j], row[j - 1]) + 1,
-				     above[j - 1] + !alike(a[i - 1], b[j - 1]));
-			if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) &&
-			    alike(a[i - 2], b[j - 1]))
-				row[j] = MIN(row[j], second[j - 2] + 1);
+			int edits = MIN(MIN(above[j], row[j - 1]) + 1,
+					above[j - 1] + (a[i - 1] != b[j - 1]));
+
+			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+				edits = MIN(edits, second[j - 2] + 1);
+			row[j] = (u8)edits;
+			least = MIN(least, row[j]);
 		}
+		if (least > most)
+			return least;
 	}
 	return rows[a_length % 3][b_length];
 }
@@ -38,12 +50,13 @@ void nearest_offer(struct nearest *nearest, const char *name)
 		return;
 
 	size_t tolerated = MIN(1 + typed_length / 5, 4U);
-	size_t distance = edit_distance(nearest->typed, typed_length, name, length);
+	size_t most = nearest->count ? nearest->distance : tolerated;
+	size_t distance = edit_distance(nearest->typed, typed_length, name, length, most);
 
 	/* Such as a tracepoint without its system. */
 	if (typed_length >= 4 && strcasestr(name, nearest->typed))
 		distance = MIN(distance, tolerated);
-	if (distance > (nearest->count ? nearest->distance : tolerated))
+	if (distance > most)
 		return;
 	if (distance < nearest->distance)
 		nearest->count = 0;
