@@ -8,11 +8,14 @@
 #include "base/file.h"
 
 #define BUFFER_SIZE KIB(256)
+/* No record is longer than 64 KiB. This leaves room for holes, and for a packed program's data. */
+#define FILLER_LIMIT_MIB 256
 
 struct input_stream {
 	size_t unreplayed; /* of the bytes that were read to tell the format */
 	struct decompressor *decompressor;
 	struct bytes pending; /* compressed bytes in `buffer` */
+	u64 filler;	      /* how many of the latest plain bytes only repeat a word */
 	u8 buffer[BUFFER_SIZE];
 };
 
@@ -22,6 +25,24 @@ static struct error *read_raw(int fd, u8 *buffer, size_t room, size_t *got)
 
 	*got = count > 0 ? (size_t)count : 0;
 	return count < 0 ? error_from_errno("cannot read") : NULL;
+}
+
+/*
+ * The rate of expansion misses a bomb in gzip, which cannot exceed that of real stack copies by
+ * much, and one behind a large real recording.
+ */
+static struct error *check_filler(struct input *input, const u8 *plain, size_t size)
+{
+	u64 *filler = &input->stream->filler;
+
+	if (size > sizeof(u64))
+		*filler = memcmp(plain, plain + sizeof(u64), size - sizeof(u64)) == 0
+				  ? *filler + size
+				  : 0;
+	if (*filler <= MIB(FILLER_LIMIT_MIB))
+		return NULL;
+	return error_new(ERROR_FAILED, "the %s stream repeats the same bytes for more than %d MiB",
+			 input->compression, FILLER_LIMIT_MIB);
 }
 
 static struct error *read_compressed(struct input *input, u8 *buffer, size_t room, size_t *got)
@@ -50,7 +71,8 @@ static struct error *read_compressed(struct input *input, u8 *buffer, size_t roo
 		TRY_ALLOC(input->damage != error_no_memory());
 	}
 	input->expansion.given += *got;
-	return expansion_check(input->expansion, input->compression);
+	TRY(expansion_check(input->expansion, input->compression));
+	return check_filler(input, buffer, *got);
 }
 
 struct error *input_read(struct input *input, u8 *buffer, size_t room, size_t *got)

@@ -72,12 +72,16 @@ static struct error *open_format(struct recording *recording, enum purpose purpo
 
 	recording->status = input.status;
 	recording->compression = input.compression;
-	if (!error && purpose == TO_READ_AGAIN)
+
+	struct bytes start = {input.start, input.start_size};
+	bool is_perf_data = perf_data_recognise(start);
+	bool is_known = is_perf_data || tracing_recognise(start);
+
+	if (!error && is_known && purpose == TO_READ_AGAIN)
 		error = input_make_seekable(&input);
-	if (!error && perf_data_recognise((struct bytes){input.start, input.start_size}))
-		return perf_data_open(recording, &input);
-	if (!error && tracing_recognise((struct bytes){input.start, input.start_size}))
-		return trace_dat_open(recording, &input);
+	if (!error && is_known)
+		return is_perf_data ? perf_data_open(recording, &input)
+				    : trace_dat_open(recording, &input);
 	if (!error && purpose != TO_DESCRIBE)
 		error = unknown_format(&input);
 	input_close(&input);

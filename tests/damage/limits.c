@@ -84,7 +84,54 @@ TEST(a_whole_file_in_xz)
 	assert_status(shell("head -c 32M /dev/zero | xz -0 >zeros && xz <input >bomb &&"
 			    "cat $(yes zeros | head -n 100) >>bomb"),
 		      0);
-	check_refused("report bomb", 1, "the xz stream expands more than 5000 times");
+	check_refused("report bomb", 1, "the xz stream ");
+}
+
+/* Adds 16 GiB of one byte to the file, as members of 16 MiB. */
+static void append_gzip_bomb(const char *path, u8 filling)
+{
+	assert_status(shell(formatted("head -c 16M /dev/zero | tr '\\0' '\\%o' | gzip >member &&"
+				      "cat $(yes member | head -n 1024) >>%s",
+				      filling, path)),
+		      0);
+}
+
+TEST(a_whole_file_in_gzip)
+{
+	for (enum fake_form form = FAKE_FILE; form <= FAKE_PIPE; form++) {
+		save(small_file(form));
+		assert_status(shell("gzip <input >bomb"), 0);
+		append_gzip_bomb("bomb", form == FAKE_FILE ? 0 : 0x10);
+		check_refused("script bomb", 1,
+			      "the gzip stream repeats the same bytes for more than 256 MiB");
+	}
+}
+
+TEST(what_is_no_recording_is_not_copied)
+{
+	append_gzip_bomb(INPUT, 0);
+	check_refused("pack -i " INPUT " -o packed", 1, "not a recording");
+}
+
+/* These shrink as much as any recording can: each is a time, and 64 KiB of untouched stack. */
+TEST(blank_stack_copies_are_no_bomb)
+{
+	enum { IN_MEMBER = 64, MEMBERS = 80, STACK_SIZE = 65400 };
+	struct fake *fake = FAKE(.form = FAKE_PIPE);
+	struct bytes stack = {memset(test_alloc(STACK_SIZE), 0, STACK_SIZE), STACK_SIZE};
+
+	FAKE_EVENT(fake, .name = "cpu-clock",
+		   .sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_STACK_USER);
+	save(fake_build(fake));
+	for (u64 time = 1; time <= IN_MEMBER; time++)
+		FAKE_SAMPLE(fake, .time = time, .stack = stack);
+	fake_round(fake);
+	write_file("samples", fake->streams[0].data, fake->streams[0].size);
+	assert_status(shell(formatted(
+			      "gzip input samples && cat $(yes samples.gz | head -n %d) >>input.gz",
+			      MEMBERS)),
+		      0);
+	assert_lines(OUTPUT(capped("script -F time input.gz")), (size_t)IN_MEMBER * MEMBERS);
 }
 
 TEST(a_window_that_is_too_large)
