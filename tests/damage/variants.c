@@ -2,6 +2,7 @@
  * Cut and changed recordings, through every reading command: no crash, no hang, and a truthful
  * exit status, as docs/testing.md defines it.
  */
+#include <fnmatch.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +29,7 @@ enum harm { CHANGED, CUT, PACKED_CHANGED, PACKED_CUT, MEMBERS_CHANGED, HARM_CHOI
 struct original {
 	const char *name, *flags;
 	struct bytes stored, plain, packed;
+	const char *folder; /* of a directory recording, if this is one of its files */
 };
 
 struct variant {
@@ -116,14 +118,19 @@ static struct variant make_variant(const struct original *original, u64 number)
 	return variant;
 }
 
-/* A pipe does not say how long it is, so it may end after any record. */
-static bool is_whole_pipe(const struct variant *variant)
+static bool is_part(const char *path)
+{
+	return fnmatch("data.[0-9]*", basename(path), 0) == 0;
+}
+
+/* Neither a pipe nor a directory's part says how long it is, so they may end after any record. */
+static bool may_end_there(const struct original *original, const struct variant *variant)
 {
 	const u8 *data = variant->whole.data;
-	bool big_endian = *data == '2';
-	size_t at = PIPE_HEADER_SIZE;
+	bool part = is_part(original->name), big_endian = *data == (part ? 0 : '2');
+	size_t at = part ? 0 : PIPE_HEADER_SIZE;
 
-	if (load_u64(data + 8, big_endian) != PIPE_HEADER_SIZE)
+	if (!part && load_u64(data + 8, big_endian) != PIPE_HEADER_SIZE)
 		return false;
 	while (at + RECORD_HEADER_SIZE <= variant->size) {
 		const u8 *record = data + at;
@@ -145,9 +152,16 @@ static struct run run_capped(const struct use *use, const char *flags)
 	return run_command(command);
 }
 
-static const char *script_of(const u8 *data, size_t size, const char *flags)
+static void write_input(const struct original *original, const u8 *data, size_t size)
 {
-	write_file(INPUT, data, size);
+	write_file(original->folder ? formatted(INPUT "/%s", basename(original->name)) : INPUT,
+		   data, size);
+}
+
+static const char *script_of(const struct original *original, const u8 *data, size_t size,
+			     const char *flags)
+{
+	write_input(original, data, size);
 	return run_capped(&(struct use){"script -i " INPUT, NAMES}, flags).out;
 }
 
@@ -156,11 +170,11 @@ static bool has_lost_something(const struct original *original, const struct var
 {
 	struct bytes whole = variant->whole;
 
-	if (variant->size == whole.size || is_whole_pipe(variant) ||
+	if (variant->size == whole.size || may_end_there(original, variant) ||
 	    (whole.data == original->packed.data && variant->size == archive_offset(whole)))
 		return false;
-	return strcmp(script_of(whole.data, whole.size, variant->flags),
-		      script_of(variant->data, variant->size, variant->flags)) != 0;
+	return strcmp(script_of(original, whole.data, whole.size, variant->flags),
+		      script_of(original, variant->data, variant->size, variant->flags)) != 0;
 }
 
 /* What is wrong with the run, or NULL. */
@@ -193,7 +207,7 @@ static void check_variant(const struct original *original, u64 number, struct ta
 	struct variant variant = make_variant(original, number);
 	bool has_lost = has_lost_something(original, &variant);
 
-	write_file(INPUT, variant.data, variant.size);
+	write_input(original, variant.data, variant.size);
 	tally->variants++;
 	EACH_USE(use) {
 		struct run run = run_capped(use, variant.flags);
@@ -220,6 +234,10 @@ static void check_original(struct original original, size_t index, size_t count,
 	const char *wanted = getenv("MUTATION_FIRST");
 	u64 first = wanted ? strtoull(wanted, NULL, 10) : 0;
 
+	if (original.folder) {
+		remove(INPUT);
+		assert_status(RUN("cp", "-r", "--no-preserve=mode", original.folder, INPUT), 0);
+	}
 	for (u64 number = first; number < first + total; number++) {
 		if (number % count != index)
 			continue;
@@ -229,6 +247,8 @@ static void check_original(struct original original, size_t index, size_t count,
 		check_variant(&original, number, tally);
 		test_memory_end(older);
 	}
+	if (original.folder)
+		assert_status(RUN("rm", "-r", INPUT), 0);
 }
 
 static void conclude(const struct tally *tally)
@@ -245,43 +265,70 @@ static void conclude(const struct tally *tally)
 	REQUIRE(tally->runs[0][DONE] && tally->runs[0][DAMAGED]);
 }
 
-/* $DAMAGE_FILES is a pattern of absolute paths that adds to the fixtures. */
-static void find_recordings(glob_t *found)
+static struct original original_at(const char *path)
 {
-	const char *more = getenv("DAMAGE_FILES");
+	const char *name = basename(path),
+		   *folder = formatted("%.*s", (int)(name - path) - 1, path);
+	bool in_directory = is_part(path) || strcmp(name, "data") == 0;
+	struct original original = {path, flags_for(in_directory ? folder : path), read_file(path),
+				    read_unwrapped(path)};
 
-	REQUIRE(glob(fixture("*/*.{data,xz}"), GLOB_BRACE, NULL, found) == 0);
-	REQUIRE(!more || !*more || glob(more, GLOB_BRACE | GLOB_APPEND, NULL, found) == 0);
+	if (in_directory)
+		original.folder = folder;
+	else
+		original.packed = packed_form(original.plain, original.flags);
+	return original;
 }
 
-TEST(real_recordings)
+/* Tries `each` variants of each file that was found, and of each file of a directory recording. */
+static void check_files(glob_t *found, u64 each)
 {
 	struct tally tally = {0};
-	glob_t found;
+	struct stat status;
 	size_t count = 0;
 
-	elf_version(EV_CURRENT);
-	find_recordings(&found);
+	for (size_t i = 0, given = found->gl_pathc; i < given; i++)
+		if (stat(found->gl_pathv[i], &status) == 0 && S_ISDIR(status.st_mode))
+			glob(formatted("%s/data*", found->gl_pathv[i]), GLOB_APPEND, NULL, found);
 
-	const char **paths = test_alloc(found.gl_pathc * sizeof(*paths));
+	const char **paths = test_alloc(found->gl_pathc * sizeof(*paths));
 
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		struct stat status;
-
-		if (stat(found.gl_pathv[i], &status) == 0 && S_ISREG(status.st_mode))
-			paths[count++] = formatted("%s", found.gl_pathv[i]);
-	}
-	globfree(&found);
+	for (size_t i = 0; i < found->gl_pathc; i++)
+		if (stat(found->gl_pathv[i], &status) == 0 && S_ISREG(status.st_mode) &&
+		    status.st_size)
+			paths[count++] = formatted("%s", found->gl_pathv[i]);
+	globfree(found);
 	for (size_t i = 0; i < count; i++) {
 		struct arena older = test_memory_begin();
-		struct original original = {paths[i], flags_for(paths[i]), read_file(paths[i]),
-					    read_unwrapped(paths[i])};
 
-		original.packed = packed_form(original.plain, original.flags);
-		check_original(original, i, count, mutation_rounds(3 * count), &tally);
+		check_original(original_at(paths[i]), i, count, mutation_rounds(each * count),
+			       &tally);
 		test_memory_end(older);
 	}
 	conclude(&tally);
+}
+
+/* $DAMAGE_FILES is a pattern of absolute paths that adds to the fixtures. */
+TEST(real_recordings)
+{
+	const char *more = getenv("DAMAGE_FILES");
+	glob_t found;
+
+	elf_version(EV_CURRENT);
+	REQUIRE(glob(fixture("*/*.{data,xz}"), GLOB_BRACE, NULL, &found) == 0);
+	REQUIRE(!more || !*more || glob(more, GLOB_BRACE | GLOB_APPEND, NULL, &found) == 0);
+	check_files(&found, 3);
+}
+
+TEST(written_directories)
+{
+	glob_t found;
+
+	fake_save(STORY(20, .form = FAKE_DIRECTORY, .big_endian = true).fake, "written/plain");
+	fake_save(STORY(20, .form = FAKE_DIRECTORY, .zstd = true, .zstd_step = 100).fake,
+		  "written/zstd");
+	REQUIRE(glob("written/*", 0, NULL, &found) == 0);
+	check_files(&found, 3);
 }
 
 static struct blob build_trace(struct dat *dat)
