@@ -62,18 +62,17 @@ static bool has_any(const char *text, const char *const *parts)
 	return *parts;
 }
 
-static bool has_failed(const struct use *use, struct run run)
+static bool has_failed(struct run run)
 {
 	/* The loader ends the process for some wants of a library that is loaded on use. */
-	return run.status == 1 || run.status == 127 ||
-	       (run.status == 0 && use->traits & FORGIVES && strstr(run.err, "temporary copy"));
+	return run.status == 1 || run.status == 127;
 }
 
 static const char *fault_of(const struct trial *trial, struct run run, const char *const *causes)
 {
 	const char *files = results();
 
-	if (has_failed(trial->use, run) && has_any(run.err, causes)) {
+	if (has_failed(run) && has_any(run.err, causes)) {
 		/* A folder grows by whole files. A summary that cannot be printed comes too late.
 		 */
 		if (strcmp(files, trial->earlier_results) == 0 ||

@@ -21,7 +21,7 @@ const struct use uses[] = {
 	{"stat report -i " INPUT, READS_ALL},
 	{"evlist -v -i " INPUT},
 	{"buildid-list -i " INPUT},
-	{"ls --json " INPUT, FORGIVES},
+	{"ls --json " INPUT},
 	{"pack -i " INPUT " -o " RESULT, READS_ALL | NAMES | WRITES},
 	{"view " INPUT " -o " RESULT, READS_ALL | NAMES | WRITES},
 	{"export --format folded " INPUT " -o " RESULT, READS_ALL | NAMES | WRITES},

@@ -13,7 +13,6 @@ enum use_traits {
 	NAMES = 2,     /* it looks for binaries, and takes --jobs */
 	WRITES = 4,    /* a file */
 	UNPACKS = 8,   /* it writes a folder */
-	FORGIVES = 16, /* it names a file that it cannot read, and goes on */
 };
 
 struct use {

@@ -78,10 +78,13 @@ TEST(packed_and_damaged_files_are_marked)
 TEST(our_own_failure_is_not_the_files_damage)
 {
 	save_plain("run");
+	save_plain("plain");
 
 	struct run run = shell("gzip run && TMPDIR=missing $ANYPERF ls");
 
-	assert_lacks(OUTPUT(run), "damaged");
+	assert_status(run, 1);
+	assert_lacks(run.out, "damaged");
+	assert_contains(run.out, "plain");
 	assert_contains(run.err, "run.gz: cannot make a temporary copy");
 }
 

@@ -43,6 +43,7 @@ static struct error *run(void *context, struct console *console)
 		error = console_begin_output(console);
 	if (!error)
 		error = ls_print(&listing, arguments->style, width, &console->output);
+	console->failed |= listing.incomplete;
 	summaries_free(&listing);
 	return error;
 }

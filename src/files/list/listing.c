@@ -113,6 +113,7 @@ static struct error *note_outcome(const struct lister *lister)
 		TRY_ALLOC(!summary->out_of_memory);
 		if (summary->failure)
 			notes_add(lister->notes, "%s", summary->failure);
+		lister->summaries->incomplete |= summary->failure && !summary->forbidden;
 		recordings += summary->is_recording;
 		selected += summary->selected;
 	}

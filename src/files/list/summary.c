@@ -1,5 +1,7 @@
 #include "files/list/summary.h"
 
+#include <unistd.h>
+
 #include "base/file.h"
 #include "format/describe/raw_events.h"
 
@@ -53,6 +55,7 @@ void summary_take_error(struct summary *summary, struct error *error)
 		summary->damage = keep_cause(summary, error->message);
 	} else {
 		summary->failure = keep(summary, error->message);
+		summary->forbidden = access(summary->path, R_OK) < 0;
 	}
 	error_free(error);
 }

@@ -12,6 +12,7 @@ struct summary {
 	const char *path;
 	bool is_recording;
 	const char *failure; /* why the file could not be looked into */
+	bool forbidden;	     /* the user may not read it */
 	const char *damage;  /* as far as the description shows any */
 	bool packed;
 
@@ -33,6 +34,7 @@ struct summary {
 
 struct summaries {
 	VECTOR_MEMBERS(struct summary);
+	bool incomplete; /* a file that the user may read could not be looked into */
 };
 
 MUST_CHECK struct error *summaries_add(struct summaries *summaries, const char *path);
