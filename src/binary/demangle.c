@@ -85,18 +85,16 @@ static void take_piece(const char *piece, size_t size, void *context)
 		longjmp(work->leave, 1);
 }
 
-static bool run_rust(struct demangling *work)
-{
-	work->name.length = 0;
-	return rust_demangle_callback(work->symbol, DMGL_NO_OPTS, take_piece, work);
-}
-
-/* Changes the letter of all that may be a binder of more than 63 lifetimes. */
+/*
+ * Rust's demangler counts through a binder's lifetimes even where it prints nothing. This makes the
+ * letter of all that may be a binder of more than 63 invalid, unless it is part of a name or a
+ * hash.
+ */
 static bool spoil_large_binders(char *symbol)
 {
 	bool found = false;
 
-	for (char *at = symbol; (at = strchr(at + 1, 'G'));) {
+	for (char *at = symbol; symbol[1] == 'R' && (at = strchr(at + 1, 'G'));) {
 		if (strchr("DF", at[-1]) && at[1] && at[1] != '_' && at[2] != '_') {
 			*at = 'H';
 			found = true;
@@ -106,27 +104,9 @@ static bool spoil_large_binders(char *symbol)
 }
 
 /*
- * It counts through a binder's lifetimes even where it prints nothing. So those letters are first
- * made invalid, which does no harm only where they are part of a name or a hash.
+ * C++'s searches a pack's whole pattern before it prints any. This turns what may expand a pack
+ * into a qualifier or an operator that takes the same.
  */
-static bool demangle_rust(struct demangling *work)
-{
-	if (work->symbol[1] == 'R' && spoil_large_binders(work->symbol)) {
-		if (!run_rust(work))
-			return false;
-		memcpy(work->symbol, work->original.data, work->original.size);
-	}
-	return run_rust(work);
-}
-
-static bool run_cplusplus(struct demangling *work, bool with_parameters)
-{
-	work->name.length = 0;
-	return cplus_demangle_v3_callback(
-		work->symbol, with_parameters ? DMGL_PARAMS : DMGL_NO_OPTS, take_piece, work);
-}
-
-/* Turns what may expand a parameter pack into a qualifier or an operator that takes the same. */
 static bool spoil_packs(char *symbol)
 {
 	static const char *const swaps[][2] = {{"Dp", "VK"}, {"sp", "ng"}, {"sZ", "ng"}};
@@ -142,15 +122,25 @@ static bool spoil_packs(char *symbol)
 	return found;
 }
 
-/* It searches a pack's whole pattern before it prints any. A trial without packs has the limit. */
-static bool demangle_cplusplus(struct demangling *work, bool with_parameters)
+struct scheme {
+	int (*demangle)(const char *symbol, int options, demangle_callbackref take, void *context);
+	/* Takes out what could run long without printing. False if there is nothing such. */
+	bool (*spoil)(char *symbol);
+};
+
+static const struct scheme rust = {rust_demangle_callback, spoil_large_binders};
+static const struct scheme cplusplus = {cplus_demangle_v3_callback, spoil_packs};
+
+/* A symbol that may run long must first pass in its spoilt form, which the length limits. */
+static bool demangle_in(const struct scheme *scheme, struct demangling *work, int options)
 {
-	if (spoil_packs(work->symbol)) {
-		if (!run_cplusplus(work, with_parameters))
+	if (scheme->spoil(work->symbol)) {
+		if (!scheme->demangle(work->symbol, options, take_piece, work))
 			return false;
 		memcpy(work->symbol, work->original.data, work->original.size);
 	}
-	return run_cplusplus(work, with_parameters);
+	work->name.length = 0;
+	return scheme->demangle(work->symbol, options, take_piece, work);
 }
 
 static bool demangle(struct demangling *work, bool with_parameters)
@@ -160,7 +150,8 @@ static bool demangle(struct demangling *work, bool with_parameters)
 	if (work->symbol[1] == 'D')
 		return demangle_d(work, with_parameters);
 	/* Rust's older scheme is a subset of C++'s, so it has the first turn. */
-	return demangle_rust(work) || demangle_cplusplus(work, with_parameters);
+	return demangle_in(&rust, work, DMGL_NO_OPTS) ||
+	       demangle_in(&cplusplus, work, with_parameters ? DMGL_PARAMS : DMGL_NO_OPTS);
 }
 
 static void append(struct text *text, struct bytes symbol, bool with_parameters)
