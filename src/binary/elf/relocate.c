@@ -1,5 +1,6 @@
 #include "binary/elf/relocate.h"
 
+#include "base/put.h"
 #include "binary/elf/module_layout.h"
 
 enum { DROPPED_ADDRESS = 1 }; /* 0 would end a list of ranges */
@@ -52,12 +53,6 @@ static const struct kind *kind_of(const struct elf_file *file, u64 type)
 	return NULL;
 }
 
-static void store_sized(u8 *at, size_t size, bool big_endian, u64 value)
-{
-	for (size_t i = 0; i < size; i++)
-		at[big_endian ? size - 1 - i : i] = (u8)(value >> 8 * i);
-}
-
 bool elf_relocate(const struct elf_file *file, const struct elf_section *relocations, u8 *content,
 		  size_t size)
 {
@@ -87,7 +82,7 @@ bool elf_relocate(const struct elf_file *file, const struct elf_section *relocat
 			value = DROPPED_ADDRESS;
 		if (kind->sign)
 			value = kind->sign > 0 ? stored + value : stored - value;
-		store_sized(place, kind->width, file->big_endian, value);
+		store_sized(place, value, kind->width, file->big_endian);
 	}
 	return true;
 }
