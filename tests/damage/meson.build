@@ -1,4 +1,5 @@
 helpers += files('uses.c', '../ftrace/writer.c', '../reading/story.c')
+helpers += files('../jit/made_dump.c', '../lines/subject.c', '../names/probe.c', '../names/tiny_elf.c')
 tests += ['limits', 'threads', 'variants']
 
 # Under an emulator, it would be the emulator that runs short.

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "damage/uses.h"
+#include "jit/made_dump.h"
+#include "lines/subject.h"
 #include "support/mutate.h"
 
 enum { USUAL_ROUNDS = 8, ONCE = 1, FOR_GOOD = 1 << 30 };
@@ -227,6 +229,59 @@ TEST(allocations_with_a_cut_file)
 
 	REQUIRE(truncate(INPUT, 9000) == 0);
 	REQUIRE(sweep_uses(flags, fail_allocations));
+}
+
+/* The program's names are C++, Rust and D. The second process has a map instead of a dump. */
+static void add_generated_code_and_mangled_names(struct fake *fake)
+{
+	struct blob dump = DUMP();
+
+	dump_lines(&dump, CODE, "app.js", LIST(CODE, 3, CODE + 8, 4));
+	dump_load(&dump, 100, CODE, 0x10, "dumped");
+	dump_move(&dump, 300, 100, CODE, CODE + 0x100, 0x10);
+	dump_load(&dump, 400, CODE, 0x10, "_ZN3jit8replacedEv");
+	dump_save(&dump, GIVEN_DUMP);
+	use_monotonic_clock(fake);
+	ANNOUNCE(fake, .time = 1);
+	sample_at(fake, PID, LIST(200, CODE + 8, 500, CODE, 600, CODE + 0x100));
+
+	write_text("root/tmp/perf-8.map", "10000 10 listed\n10010 10 one\n10010 10 other\n");
+	FAKE_MMAP(fake, .pid = 8, .start = CODE, .size = CODE_AREA, .path = "//anon");
+	sample_at(fake, 8, LIST(700, CODE, 800, CODE + 0x10));
+
+	TINY_ELF("root/app", .all = SYMBOLS(FUNCTION("_ZN6shapes3Box4areaIiEEiT_", 0, 8),
+					    FUNCTION("_RNvCs1_5crate4main", 8, 8),
+					    FUNCTION("_D4math6squareFiZi", 16, 8)));
+	MAP_PROGRAM(fake, .path = "/app");
+	sample_user(fake, LIST(MAPPED_TEXT, MAPPED_TEXT + 8, MAPPED_TEXT + 16));
+}
+
+static void add_compressed_module(struct fake *fake)
+{
+	const u64 module = 0xffffffffc0001000;
+
+	build_module("gcc -gz", "ld --compress-debug-sections=zlib");
+	assert_status(shell("xz -c sample.ko >root/sample.ko.xz"), 0);
+	map_module(fake, "/sample.ko.xz", module, 0x10000);
+	sample_kernel(fake, LIST(module + address_of_symbol("sample.ko", "marker")));
+}
+
+TEST(allocations_with_generated_code_mangled_names_and_a_module)
+{
+	struct fake *fake = PROBE();
+
+	skip_unless_x86_64();
+	add_generated_code_and_mangled_names(fake);
+	add_compressed_module(fake);
+	copy_file("perf.data", INPUT);
+
+	const char *names = OUTPUT(ANYPERF("script", "-F", "ip,sym,srcline", "--symfs=root"));
+
+	for (const char *const *part = STRINGS("dumped", "app.js:4", "listed", "Box::area<int>",
+					       "crate::main", "math.square", "sample.c:4");
+	     *part; part++)
+		assert_contains(names, *part);
+	REQUIRE(sweep_uses("--symfs root --jobs 1", fail_allocations));
 }
 
 static void fail_threads(struct trial *trial)
