@@ -25,6 +25,7 @@ struct unit_frames {
 	const struct scopes *scopes;
 	const struct lines *lines; /* NULL: without */
 	frame_slot *of_scope;	   /* has the scope's function and its callers, but no line */
+	/* Units that share a line table share these too. */
 	const struct row_frame *_Atomic *of_row;
 	const struct name *_Atomic *paths;
 };
@@ -89,7 +90,7 @@ static __attribute__((noinline)) struct binary_frames *load_frames(struct binary
 /* Takes the text. NULL if it is empty. */
 static const struct name *intern(struct binary_store *store, struct text *text)
 {
-	struct bytes raw = {(const u8 *)text->data, text->length};
+	struct bytes raw = text_bytes(text);
 	const struct name *name = raw.size ? names_intern(store->names, raw) : NULL;
 
 	store_note_memory(store, !text->failed && (name || !raw.size));
@@ -224,26 +225,57 @@ static const struct source_frame *frame_of_row(struct binary_frames *frames,
 	return &made->frame;
 }
 
+static struct unit_frames *frames_of_unit(struct binary_frames *frames, const struct unit *unit,
+					  bool with_lines);
+
+static bool add_lines(struct binary_frames *frames, const struct unit *unit,
+		      struct unit_frames *made)
+{
+	const struct lines *lines = dwarf_lines(frames->dwarf, unit);
+
+	if (!lines)
+		return false;
+	made->lines = lines;
+	if (lines->unit == unit) {
+		made->of_row =
+			store_alloc(frames->store, lines->rows.count * sizeof(*made->of_row));
+		made->paths = store_alloc(frames->store, lines->files.count * sizeof(*made->paths));
+		return made->of_row && made->paths;
+	}
+
+	const struct unit_frames *reader = frames_of_unit(frames, lines->unit, true);
+
+	if (reader) {
+		made->of_row = reader->of_row;
+		made->paths = reader->paths;
+	}
+	return reader;
+}
+
 static __attribute__((noinline)) struct unit_frames *
 load_unit(struct binary_frames *frames, const struct unit *unit, bool with_lines)
 {
-	const struct lines *lines = with_lines ? dwarf_lines(frames->dwarf, unit) : NULL;
 	const struct scopes *scopes = dwarf_scopes(frames->dwarf, unit);
-
-	if (!scopes || (with_lines && !lines))
-		return NULL;
-
-	size_t rows = lines ? lines->rows.count : 0, files = lines ? lines->files.count : 0;
-	struct unit_frames *made = store_alloc(
-		frames->store, sizeof(*made) + (scopes->count + rows + files) * sizeof(frame_slot));
+	struct unit_frames *made =
+		scopes ? store_alloc(frames->store,
+				     sizeof(*made) + scopes->count * sizeof(frame_slot))
+		       : NULL;
 
 	if (!made)
 		return NULL;
-	*made = (struct unit_frames){scopes, lines, (void *)(made + 1)};
-	made->of_row = (void *)(made->of_scope + scopes->count);
-	made->paths = (void *)(made->of_row + rows);
+	*made = (struct unit_frames){scopes, .of_scope = (void *)(made + 1)};
+	if (with_lines && !add_lines(frames, unit, made))
+		return NULL;
 	frames->units[unit->index][with_lines] = made;
 	return made;
+}
+
+static struct unit_frames *frames_of_unit(struct binary_frames *frames, const struct unit *unit,
+					  bool with_lines)
+{
+	struct unit_frames *known = frames->units[unit->index][with_lines];
+
+	return likely(known) ? known : load_unit(frames, unit, with_lines);
 }
 
 static const struct source_frame *frame_at(struct binary_frames *frames, u64 address,
@@ -254,9 +286,9 @@ static const struct source_frame *frame_at(struct binary_frames *frames, u64 add
 	if (!hit)
 		return NULL;
 
-	struct unit_frames *unit = frames->units[hit->index][with_lines];
+	struct unit_frames *unit = frames_of_unit(frames, hit, with_lines);
 
-	if (unlikely(!unit) && !(unit = load_unit(frames, hit, with_lines)))
+	if (!unit)
 		return NULL;
 
 	const struct scope *scope = scopes_find(unit->scopes, address);

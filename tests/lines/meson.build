@@ -1,2 +1,2 @@
-tests += ['agreement', 'commands', 'damage', 'storage']
+tests += ['agreement', 'commands', 'damage', 'sharing', 'storage']
 helpers += files('subject.c')

@@ -151,8 +151,7 @@ const struct scopes *dwarf_scopes(struct dwarf *dwarf, const struct unit *unit)
 
 		code->split = split ? split->file : NULL;
 		/* A skeleton may repeat what is needed for inlined functions. */
-		scopes_read(&code->scopes, split ? split : &dwarf->file->units.items[unit->index],
-			    dwarf->code);
+		scopes_read(&code->scopes, split ? split : unit, dwarf->code);
 		once_end(&code->scopes_read, &code->scopes_lock);
 	}
 	return code ? &code->scopes : NULL;
@@ -160,10 +159,11 @@ const struct scopes *dwarf_scopes(struct dwarf *dwarf, const struct unit *unit)
 
 const struct lines *dwarf_lines(struct dwarf *dwarf, const struct unit *unit)
 {
-	struct unit_code *code = code_of(dwarf, unit);
+	const struct unit *reader = unit->tables[LINE_TABLE].reader;
+	struct unit_code *code = code_of(dwarf, reader);
 
 	if (code && once_begin(&code->lines_read, &code->lines_lock)) {
-		lines_read(&code->lines, unit, dwarf->code);
+		lines_read(&code->lines, reader, dwarf->code);
 		once_end(&code->lines_read, &code->lines_lock);
 	}
 	return code ? &code->lines : NULL;

@@ -1,7 +1,7 @@
 #include "binary/dwarf/entries.h"
 
 /* Compilers number abbreviations from 1 without gaps, and give each some ten attributes. */
-enum { CODE_LIMIT = 1 << 16, ATTRIBUTE_LIMIT = 256 };
+enum { CODE_LIMIT = 1 << 16, LARGEST_GAP = 256, ATTRIBUTE_LIMIT = 256 };
 
 struct attribute {
 	u64 name, form;
@@ -17,28 +17,24 @@ static inline bool next_attribute(struct cursor *table, struct attribute *attrib
 	return attribute->form;
 }
 
-static bool may_hold_code(u16 tag, bool is_c)
+static bool may_have_methods(u16 tag)
 {
-	switch (tag) {
-	case DW_TAG_array_type:
-	case DW_TAG_subroutine_type:
-	case DW_TAG_call_site:
-	case DW_TAG_GNU_call_site:
-		return false;
-	case DW_TAG_enumeration_type:
-	case DW_TAG_structure_type:
-	case DW_TAG_union_type:
-		return !is_c;
-	default:
-		return true;
-	}
+	return tag == DW_TAG_enumeration_type || tag == DW_TAG_structure_type ||
+	       tag == DW_TAG_union_type;
+}
+
+static bool may_hold_other_code(u16 tag)
+{
+	return !may_have_methods(tag) && tag != DW_TAG_array_type &&
+	       tag != DW_TAG_subroutine_type && tag != DW_TAG_call_site &&
+	       tag != DW_TAG_GNU_call_site;
 }
 
 /* Needs room for the steps. */
 static void plan_steps(struct abbreviations *table, struct cursor *content,
-		       struct abbreviation *abbreviation, bool is_c)
+		       struct abbreviation *abbreviation)
 {
-	bool may_leap = abbreviation->has_children && !may_hold_code(abbreviation->tag, is_c);
+	bool may_leap = abbreviation->has_children && !may_hold_other_code(abbreviation->tag);
 	struct attribute attribute;
 	u16 fixed_bytes = 0;
 
@@ -64,10 +60,13 @@ static void plan_steps(struct abbreviations *table, struct cursor *content,
 }
 
 bool abbreviations_read(struct abbreviations *table, struct cursor content,
-			const struct encoding *encoding, bool is_c)
+			const struct encoding *encoding)
 {
+	/* Only tables that were written by hand have gaps. */
+	size_t code_limit = MIN(CODE_LIMIT, LARGEST_GAP + cursor_left(&content));
+
 	*table = (struct abbreviations){.end = content.end, .encoding = *encoding};
-	for (u64 code; (code = cursor_varint(&content)) && code < CODE_LIMIT;) {
+	for (u64 code; (code = cursor_varint(&content)) && code < code_limit;) {
 		struct abbreviation abbreviation = {.first_step = (u32)table->steps.count};
 
 		while (table->by_code.count <= code)
@@ -77,8 +76,9 @@ bool abbreviations_read(struct abbreviations *table, struct cursor content,
 			return false;
 		abbreviation.tag = (u16)cursor_varint(&content);
 		abbreviation.has_children = cursor_u8(&content);
+		abbreviation.may_have_methods = may_have_methods(abbreviation.tag);
 		abbreviation.attributes = content.at;
-		plan_steps(table, &content, &abbreviation, is_c);
+		plan_steps(table, &content, &abbreviation);
 		if (content.overrun || table->by_code.items[code].attributes)
 			break;
 		table->by_code.items[code] = abbreviation;

@@ -27,7 +27,8 @@ struct abbreviation {
 	u16 tag;
 	bool has_children : 1;
 	bool has_code : 1;
-	bool leaps : 1; /* no code lies below it, and its last value points to its sibling */
+	bool leaps : 1; /* no code but methods lies below it, and its last value points past that */
+	bool may_have_methods : 1; /* in other languages than C */
 };
 
 struct abbreviations {
@@ -37,9 +38,9 @@ struct abbreviations {
 	struct encoding encoding;
 };
 
-/* In C, no function is defined inside a type. False when memory runs out. */
+/* False when memory runs out. */
 MUST_CHECK bool abbreviations_read(struct abbreviations *table, struct cursor content,
-				   const struct encoding *encoding, bool is_c);
+				   const struct encoding *encoding);
 void abbreviations_free(struct abbreviations *table);
 
 /* NULL if there is none; code 0 ends a list of siblings. */

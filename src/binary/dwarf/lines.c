@@ -225,11 +225,11 @@ void lines_read(struct lines *lines, const struct unit *unit, struct code_bounds
 	struct entry root;
 
 	*lines = (struct lines){unit};
-	if (!unit_read_root(unit, &root) || root.line_table.kind != VALUE_NUMBER)
+	if (!unit_read_root(unit, &root))
 		return;
 	lines->working_directory = root.directory;
 
-	struct cursor section = dwarf_section_at(unit->file, SECTION_LINE, root.line_table.number);
+	struct cursor section = unit_table(unit, LINE_TABLE);
 	struct cursor table = take_contribution(&section, &program.encoding.offset_size);
 
 	if (!files_note_memory(unit->file->files,

@@ -22,7 +22,7 @@ struct line_paths {
 };
 
 struct lines {
-	const struct unit *unit;
+	const struct unit *unit;	/* that read it */
 	struct value working_directory; /* the compiler's */
 	struct line_paths directories, files;
 	VECTOR(struct line_row) rows;

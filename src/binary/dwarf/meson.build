@@ -5,6 +5,7 @@ sources += files(
   'lines.c',
   'ranges.c',
   'scopes.c',
+  'sharing.c',
   'split.c',
   'supplement.c',
   'units.c',

@@ -73,9 +73,11 @@ static bool is_of_interest(const struct tree_walk *walk, const struct abbreviati
 static void pass(struct tree_walk *walk, const struct abbreviation *abbreviation)
 {
 	struct value sibling = entry_skip(&walk->info, walk->table, abbreviation);
-	u64 here = (u64)(walk->info.at - walk->scopes->unit->content.data);
+	const struct unit *unit = walk->scopes->unit;
+	u64 here = (u64)(walk->info.at - unit->content.data);
+	bool leaps = abbreviation->leaps && (unit->is_c || !abbreviation->may_have_methods);
 
-	if (abbreviation->leaps && sibling.kind == VALUE_UNIT_REFERENCE && sibling.number > here)
+	if (leaps && sibling.kind == VALUE_UNIT_REFERENCE && sibling.number > here)
 		cursor_skip(&walk->info, sibling.number - here);
 	else
 		walk->depth += abbreviation->has_children;
@@ -101,7 +103,7 @@ static bool walk_tree(struct tree_walk *walk)
 	return true;
 }
 
-void scopes_read(struct scopes *scopes, struct unit *unit, struct code_bounds code)
+void scopes_read(struct scopes *scopes, const struct unit *unit, struct code_bounds code)
 {
 	struct tree_walk walk = {scopes,
 				 unit_abbreviations(unit),
@@ -122,7 +124,8 @@ void scopes_free(struct scopes *scopes)
 }
 
 /* Gives the unit of the entry that it read, or NULL. */
-static struct unit *follow(struct unit *unit, struct value reference, struct entry *entry)
+static const struct unit *follow(const struct unit *unit, struct value reference,
+				 struct entry *entry)
 {
 	u64 offset = reference.number;
 
@@ -132,23 +135,13 @@ static struct unit *follow(struct unit *unit, struct value reference, struct ent
 		unit = dwarf_file_unit_at(unit->file->supplement, &offset);
 	else if (reference.kind != VALUE_UNIT_REFERENCE)
 		return NULL;
-	if (!unit)
-		return NULL;
-
-	const struct abbreviations *table = unit_abbreviations(unit);
-	struct cursor info = unit_content_at(unit, offset);
-	const struct abbreviation *abbreviation = abbreviation_of(table, cursor_varint(&info));
-
-	if (!abbreviation)
-		return NULL;
-	entry_read(&info, table, abbreviation, entry);
-	return info.overrun ? NULL : unit;
+	return unit && unit_read_entry(unit, offset, entry) ? unit : NULL;
 }
 
 const char *scope_name(const struct scopes *scopes, const struct scope *scope)
 {
 	struct entry entry = {.origin = scope->origin};
-	struct unit *unit = scopes->unit;
+	const struct unit *unit = scopes->unit;
 	const char *name = NULL;
 
 	for (int i = 0; i < REFERENCE_LIMIT && (unit = follow(unit, entry.origin, &entry)); i++) {

@@ -11,12 +11,12 @@ struct scope {
 };
 
 struct scopes {
-	struct unit *unit;
+	const struct unit *unit;
 	struct symbols by_address; /* the innermost */
 	u32 count;
 };
 
-void scopes_read(struct scopes *scopes, struct unit *unit, struct code_bounds code);
+void scopes_read(struct scopes *scopes, const struct unit *unit, struct code_bounds code);
 void scopes_free(struct scopes *scopes);
 
 static inline const struct scope *scopes_find(const struct scopes *scopes, u64 address)

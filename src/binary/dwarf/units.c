@@ -72,15 +72,16 @@ void dwarf_file_narrow(struct dwarf_file *file, enum dwarf_section section, u64 
 static bool read_header(struct cursor header, struct unit *unit)
 {
 	struct encoding *encoding = &unit->encoding;
+	u64 *abbreviations = &unit->tables[ABBREVIATION_TABLE].offset;
 
 	encoding->version = cursor_u16(&header);
 	if (encoding->version >= 5) {
 		unit->type = cursor_u8(&header);
 		encoding->address_size = cursor_u8(&header);
-		unit->abbreviations_offset = cursor_sized(&header, encoding->offset_size);
+		*abbreviations = cursor_sized(&header, encoding->offset_size);
 	} else {
 		unit->type = DW_UT_compile;
-		unit->abbreviations_offset = cursor_sized(&header, encoding->offset_size);
+		*abbreviations = cursor_sized(&header, encoding->offset_size);
 		encoding->address_size = cursor_u8(&header);
 	}
 	if (unit->type == DW_UT_skeleton || unit->type == DW_UT_split_compile)
@@ -100,16 +101,50 @@ struct cursor unit_content_at(const struct unit *unit, u64 offset)
 	return cursor;
 }
 
-static struct cursor stored_abbreviations(const struct unit *unit)
+struct cursor unit_table(const struct unit *unit, enum table_kind kind)
 {
-	return dwarf_section_at(unit->file, SECTION_ABBREV, unit->abbreviations_offset);
+	const struct table_place *place = &unit->tables[kind].reader->tables[kind];
+	struct cursor rest = dwarf_section_at(
+		unit->file, kind == LINE_TABLE ? SECTION_LINE : SECTION_ABBREV, place->offset);
+
+	return cursor_over(cursor_bytes(&rest, MIN(place->room, cursor_left(&rest))),
+			   rest.big_endian);
+}
+
+const struct abbreviations *unit_abbreviations(const struct unit *unit)
+{
+	struct unit *reader = unit->tables[ABBREVIATION_TABLE].reader;
+
+	if (once_begin(&reader->abbreviations_read, &reader->lock)) {
+		files_note_memory(unit->file->files,
+				  abbreviations_read(&reader->abbreviations,
+						     unit_table(unit, ABBREVIATION_TABLE),
+						     &unit->encoding));
+		once_end(&reader->abbreviations_read, &reader->lock);
+	}
+	return &reader->abbreviations;
+}
+
+bool unit_read_entry(const struct unit *unit, u64 offset, struct entry *entry)
+{
+	const struct abbreviations *table = unit_abbreviations(unit);
+	struct cursor info = unit_content_at(unit, offset);
+	const struct abbreviation *abbreviation = abbreviation_of(table, cursor_varint(&info));
+
+	if (abbreviation)
+		entry_read(&info, table, abbreviation, entry);
+	return abbreviation && !info.overrun;
 }
 
 bool unit_read_root(const struct unit *unit, struct entry *root)
 {
+	if (unit->tables[ABBREVIATION_TABLE].is_shared)
+		return unit_read_entry(unit, unit->header_size, root);
+
+	/* Most units are never hit, so their own tables are only searched. */
 	struct cursor info = unit_content_at(unit, unit->header_size);
 
-	return entry_read_alone(&info, stored_abbreviations(unit), &unit->encoding, root);
+	return entry_read_alone(&info, unit_table(unit, ABBREVIATION_TABLE), &unit->encoding, root);
 }
 
 static void adopt_root(struct unit *unit, const struct entry *root)
@@ -124,6 +159,10 @@ static void adopt_root(struct unit *unit, const struct entry *root)
 	unit->strings_base = root->strings_base.number;
 	unit->range_lists_base = root->range_lists_base.number;
 	unit->base_address = unit_address(unit, root->low_pc);
+	/* A unit without code names a line table only for its files, which are not needed. */
+	if (root->line_table.kind == VALUE_NUMBER && (root->low_pc.kind || root->ranges.kind))
+		unit->tables[LINE_TABLE] =
+			(struct table_place){root->line_table.number, UINT64_MAX, unit};
 
 	/* A split unit has one table of each kind, right after that table's header. */
 	if (unit->file->is_split && unit->encoding.version >= 5) {
@@ -134,7 +173,7 @@ static void adopt_root(struct unit *unit, const struct entry *root)
 	}
 }
 
-void dwarf_file_list_units(struct dwarf_file *file, unit_visitor *visit, void *context)
+static void read_headers(struct dwarf_file *file)
 {
 	struct cursor info = dwarf_section_at(file, SECTION_INFO, 0);
 
@@ -147,18 +186,29 @@ void dwarf_file_list_units(struct dwarf_file *file, unit_visitor *visit, void *c
 		    !files_note_memory(file->files, VECTOR_PUSH(&file->units, unit)))
 			break;
 	}
+	VECTOR_EACH(&file->units, unit) {
+		pthread_mutex_init(&unit->lock, NULL);
+		unit->tables[ABBREVIATION_TABLE].room = UINT64_MAX;
+		unit->tables[ABBREVIATION_TABLE].reader = unit->tables[LINE_TABLE].reader = unit;
+	}
+}
+
+void dwarf_file_list_units(struct dwarf_file *file, unit_visitor *visit, void *context)
+{
+	read_headers(file);
+	share_tables(file, ABBREVIATION_TABLE);
 	/* Backwards, for the sake of visitors that let later ranges hide earlier ones. */
 	for (size_t i = file->units.count; i--;) {
 		struct unit *unit = &file->units.items[i];
 		struct entry root;
 
-		pthread_mutex_init(&unit->lock, NULL);
 		if (!unit_read_root(unit, &root))
 			continue;
 		adopt_root(unit, &root);
 		if (visit)
 			visit(context, unit, &root);
 	}
+	share_tables(file, LINE_TABLE);
 }
 
 static int compare_to_unit(const void *byte, const void *item)
@@ -181,18 +231,6 @@ struct unit *dwarf_file_unit_at(struct dwarf_file *file, u64 *offset)
 	if (unit)
 		*offset = (u64)(byte - unit->content.data);
 	return unit;
-}
-
-const struct abbreviations *unit_abbreviations(struct unit *unit)
-{
-	if (once_begin(&unit->abbreviations_read, &unit->lock)) {
-		files_note_memory(unit->file->files,
-				  abbreviations_read(&unit->abbreviations,
-						     stored_abbreviations(unit), &unit->encoding,
-						     unit->is_c));
-		once_end(&unit->abbreviations_read, &unit->lock);
-	}
-	return &unit->abbreviations;
 }
 
 u64 dwarf_table_item(struct dwarf_file *file, enum dwarf_section section, u64 base, u64 index,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binary/dwarf/entries.h"
+#include "binary/dwarf/sharing.h"
 #include "binary/files.h"
 
 enum dwarf_section {
@@ -46,7 +47,7 @@ struct unit {
 	struct bytes content; /* from its header on */
 	struct encoding encoding;
 	u8 type, header_size;
-	u64 abbreviations_offset;
+	struct table_place tables[TABLE_KINDS];
 	u64 split_id;
 
 	/* From its first entry: */
@@ -56,6 +57,7 @@ struct unit {
 	const struct unit *skeleton;
 	u64 ranges_base; /* of a split unit of version 4, in its skeleton's .debug_ranges */
 
+	/* Of the reader of a table: */
 	pthread_mutex_t lock;
 	struct once abbreviations_read;
 	struct abbreviations abbreviations;
@@ -91,8 +93,11 @@ struct unit *dwarf_file_unit_at(struct dwarf_file *file, u64 *offset);
 
 /* From `offset` in the unit to its end. */
 struct cursor unit_content_at(const struct unit *unit, u64 offset);
+bool unit_read_entry(const struct unit *unit, u64 offset, struct entry *entry);
 bool unit_read_root(const struct unit *unit, struct entry *root);
-const struct abbreviations *unit_abbreviations(struct unit *unit);
+const struct abbreviations *unit_abbreviations(const struct unit *unit);
+/* The bytes in which its table lies, from the start of that. */
+struct cursor unit_table(const struct unit *unit, enum table_kind kind);
 
 /* NULL if the value is no string, or cannot be found. */
 const char *unit_string(const struct unit *unit, struct value value);
