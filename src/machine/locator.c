@@ -3,26 +3,23 @@
 /* The kernel may run code that it has no mapping for, but not in another part of memory. */
 static bool is_far_below(const struct space *space, u64 address)
 {
-	while (space && space->lower)
-		space = space->lower;
-	return space && address < space->mapping->start / 2;
+	return space && address < space_lowest_address(space) / 2;
 }
 
 struct placement locate_mapping(struct locator *locator, const struct thread *thread,
 				const struct space *space, enum cpu_mode mode, u64 address)
 {
-	const struct mapping *mapping = space_find(space, address);
+	struct mapping mapping = space_find(space, address);
 
-	if (!mapping && mode == MODE_KERNEL && is_far_below(space, address))
-		mode = MODE_UNKNOWN;
-	if (!mapping)
+	if (!mapping.placement.binary) {
+		if (mode == MODE_KERNEL && is_far_below(space, address))
+			mode = MODE_UNKNOWN;
 		return (struct placement){binaries_unmapped(thread->binaries, mode)};
-	if (space->draft == SPACE_DATED &&
-	    binary_may_hold_generated_code(mapping->placement.binary))
-		return jitdump_place(&((const struct dated_space *)space)->view, mapping->placement,
-				     address);
-	*known_mapping_for(locator, address) = (struct known_mapping){space, *mapping};
-	return mapping->placement;
+	}
+	if (space_jit_view(space) && binary_may_hold_generated_code(mapping.placement.binary))
+		return jitdump_place(space_jit_view(space), mapping.placement, address);
+	*known_mapping_for(locator, address) = (struct known_mapping){space, mapping};
+	return mapping.placement;
 }
 
 void locate_for_chain(struct locator *locator, const struct thread *thread, enum cpu_mode mode,
@@ -40,7 +37,7 @@ struct frame locate_anywhere(struct locator *locator, const struct thread *threa
 {
 	if (mode == MODE_KERNEL || mode == MODE_USER) {
 		bool in_kernel =
-			!space_find(thread->user, address) && space_find(thread->kernel, address);
+			!space_has(thread->user, address) && space_has(thread->kernel, address);
 
 		mode = in_kernel ? MODE_KERNEL : MODE_USER;
 	}

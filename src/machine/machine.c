@@ -58,7 +58,7 @@ void machine_destroy(struct machine *machine)
 	free_histories(&machine->processes);
 	table_free(&machine->dated_spaces);
 	VECTOR_FREE(&machine->kernel);
-	arena_free(&machine->spaces.arena);
+	space_maker_free(&machine->spaces);
 	pthread_mutex_destroy(&machine->lock);
 	free(machine);
 }
@@ -127,7 +127,6 @@ static struct error *replace_space(struct machine *machine, s32 pid, struct stat
 		TRY_ALLOC(process->jit);
 	}
 	process->before_exec = before_exec;
-	space_maker_publish(&machine->spaces);
 	return NULL;
 }
 
@@ -201,9 +200,6 @@ static struct error *apply_change(struct machine *machine, const struct record *
 struct error *machine_apply(struct machine *machine, const struct record *change, u64 epoch)
 {
 	pthread_mutex_lock(&machine->lock);
-	/* No sample can lie between changes of one moment, so those edit one draft. */
-	if (change->order != machine->now.order || epoch != machine->now.epoch)
-		space_maker_publish(&machine->spaces);
 	machine->now = (struct moment){change->order, epoch};
 
 	struct error *error = apply_change(machine, change);
@@ -239,7 +235,7 @@ static bool is_same_dated_space(const void *item, const void *key)
 {
 	const struct dated_space *a = item, *b = key;
 
-	return a->original == b->original && a->view.dump == b->view.dump &&
+	return a->layer.older == b->layer.older && a->view.dump == b->view.dump &&
 	       a->view.time == b->view.time && a->view.is_inherited == b->view.is_inherited;
 }
 
@@ -255,10 +251,9 @@ static struct error *date_space(struct machine *machine, struct jit_view view, u
 	}
 	view.time = span.from;
 
-	struct dated_space key = {*thread->user, thread->user, view};
+	struct dated_space key = {{.older = thread->user}, view};
 	u64 hash = hash_pointer(hash_number(view.time), thread->user);
 
-	key.root.draft = SPACE_DATED;
 	pthread_mutex_lock(&machine->lock);
 
 	struct dated_space *dated =
@@ -269,7 +264,7 @@ static struct error *date_space(struct machine *machine, struct jit_view view, u
 		dated = NULL;
 	pthread_mutex_unlock(&machine->lock);
 	TRY_ALLOC(dated);
-	thread->user = &dated->root;
+	thread->user = &dated->layer;
 	return NULL;
 }
 

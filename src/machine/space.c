@@ -2,106 +2,126 @@
 
 #include "base/table.h"
 
-static struct space *new_node(struct space_maker *maker, struct space content)
+static bool keep_part(struct space_maker *maker, const struct mapping *whole, u64 start, u64 end)
 {
-	struct space *node = ARENA_NEW(&maker->arena, struct space);
+	if (start >= end)
+		return true;
+	if (start == whole->start && end == whole->end)
+		return VECTOR_PUSH(&maker->merged, whole);
 
-	maker->out_of_memory |= !node;
-	if (node) {
-		*node = content;
-		node->draft = maker->draft;
-	}
-	return node;
+	struct mapping *part = ARENA_NEW(&maker->arena, struct mapping);
+
+	if (part)
+		*part = (struct mapping){start, end, whole->placement};
+	return part && VECTOR_PUSH(&maker->merged, part);
 }
 
-static struct space *editable(struct space_maker *maker, const struct space *node)
+/* Adds to the maker's upper mappings what they do not hide of `layer`. */
+static struct error *absorb(struct space_maker *maker, const struct space *layer)
 {
-	if (!node || node->draft == maker->draft)
-		return (struct space *)node;
-	return new_node(maker, *node);
-}
+	struct mappings upper = maker->upper;
+	size_t next = 0;
+	u64 settled = 0;
 
-static const struct space *new_leaf(struct space_maker *maker, struct mapping mapping)
-{
-	struct mapping *kept = ARENA_NEW(&maker->arena, struct mapping);
-	u64 priority = hash_number(hash_number(++maker->nodes_made));
+	maker->merged.count = 0;
+	for (size_t i = 0; i < layer->count; i++) {
+		const struct mapping *lower = layer->mappings[i];
 
-	maker->out_of_memory |= !kept;
-	if (!kept)
-		return NULL;
-	*kept = mapping;
-	return new_node(maker, (struct space){.mapping = kept, .priority = (u32)priority});
-}
+		for (; next < upper.count && upper.items[next]->start < lower->end; next++) {
+			const struct mapping *over = upper.items[next];
 
-/* Parts the mappings that start below `address` from the others. */
-static void split(struct space_maker *maker, const struct space *tree, u64 address,
-		  const struct space **below, const struct space **rest)
-{
-	for (struct space *node; (node = editable(maker, tree));) {
-		if (node->mapping->start < address) {
-			*below = node;
-			below = &node->higher;
-			tree = node->higher;
-		} else {
-			*rest = node;
-			rest = &node->lower;
-			tree = node->lower;
+			TRY_ALLOC(keep_part(maker, lower, MAX(lower->start, settled), over->start));
+			TRY_ALLOC(VECTOR_PUSH(&maker->merged, over));
+			settled = over->end;
 		}
+		TRY_ALLOC(keep_part(maker, lower, MAX(lower->start, settled), lower->end));
 	}
-	*below = *rest = NULL;
+	for (; next < upper.count; next++)
+		TRY_ALLOC(VECTOR_PUSH(&maker->merged, upper.items[next]));
+	maker->upper = maker->merged;
+	maker->merged = upper;
+	return NULL;
 }
 
-/* All of `low` lies below all of `high`. */
-static const struct space *join(struct space_maker *maker, const struct space *low,
-				const struct space *high)
-{
-	const struct space *root = NULL, **link = &root;
-
-	while (low && high) {
-		bool low_on_top = low->priority > high->priority;
-		struct space *node = editable(maker, low_on_top ? low : high);
-
-		if (!node)
-			return NULL;
-		*link = node;
-		link = low_on_top ? &node->higher : &node->lower;
-		*(low_on_top ? &low : &high) = *link;
-	}
-	*link = low ? low : high;
-	return root;
-}
-
-static const struct mapping *highest(const struct space *tree)
-{
-	while (tree && tree->higher)
-		tree = tree->higher;
-	return tree ? tree->mapping : NULL;
-}
-
+/*
+ * The new layer absorbs those of lesser rank. With random ranks, a space of n mappings has about
+ * ln n layers, and a new one about as many mappings, however often the space has been forked.
+ */
 struct error *space_map(struct space_maker *maker, const struct space **space,
 			struct mapping mapping)
 {
-	const struct space *below, *covered, *above, *replaced;
+	u32 rank = (u32)hash_number(hash_number(++maker->layers_made));
+	const struct space *older = *space;
+	struct mapping *kept = ARENA_NEW(&maker->arena, struct mapping);
 
-	split(maker, *space, mapping.start, &below, &above);
-	split(maker, above, mapping.end, &covered, &above);
+	maker->upper.count = 0;
+	TRY_ALLOC(kept && VECTOR_PUSH(&maker->upper, kept));
+	*kept = mapping;
+	for (; older && older->rank < rank; older = older->older)
+		TRY(absorb(maker, older));
 
-	/* The mappings that reach over either end keep their outer part. */
-	const struct mapping *before = highest(below);
-	const struct mapping *last = covered ? highest(covered) : before;
+	size_t count = maker->upper.count;
+	struct space *layer = ARENA_NEW(&maker->arena, struct space);
+	const void *mappings =
+		arena_copy(&maker->arena, (const void *)maker->upper.items, count * sizeof(void *));
 
-	if (last && last->end > mapping.end) {
-		struct mapping tail = {mapping.end, last->end, last->placement};
-
-		above = join(maker, new_leaf(maker, tail), above);
-	}
-	if (before && before->end > mapping.start) {
-		struct mapping head = {before->start, mapping.start, before->placement};
-
-		split(maker, below, before->start, &below, &replaced);
-		below = join(maker, below, new_leaf(maker, head));
-	}
-	*space = join(maker, join(maker, below, new_leaf(maker, mapping)), above);
-	TRY_ALLOC(!maker->out_of_memory);
+	TRY_ALLOC(layer && mappings);
+	*layer = (struct space){older, (const struct mapping *const *)mappings, (u32)count, rank};
+	*space = layer;
 	return NULL;
+}
+
+void space_maker_free(struct space_maker *maker)
+{
+	arena_free(&maker->arena);
+	VECTOR_FREE(&maker->upper);
+	VECTOR_FREE(&maker->merged);
+}
+
+/* The index of the layer's first mapping that ends after `address`. */
+static size_t first_ending_after(const struct space *layer, u64 address)
+{
+	size_t low = 0, high = layer->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (layer->mappings[middle]->end <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+struct mapping space_find(const struct space *space, u64 address)
+{
+	struct mapping visible = {0, UINT64_MAX};
+
+	for (const struct space *layer = space; layer; layer = layer->older) {
+		size_t index = first_ending_after(layer, address);
+
+		if (index)
+			visible.start = MAX(visible.start, layer->mappings[index - 1]->end);
+		if (index == layer->count)
+			continue;
+
+		const struct mapping *mapping = layer->mappings[index];
+
+		if (mapping->start <= address)
+			return (struct mapping){MAX(visible.start, mapping->start),
+						MIN(visible.end, mapping->end), mapping->placement};
+		visible.end = MIN(visible.end, mapping->start);
+	}
+	return visible;
+}
+
+u64 space_lowest_address(const struct space *space)
+{
+	u64 lowest = UINT64_MAX;
+
+	for (const struct space *layer = space; layer; layer = layer->older)
+		if (layer->count)
+			lowest = MIN(lowest, layer->mappings[0]->start);
+	return lowest;
 }

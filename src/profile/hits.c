@@ -2,6 +2,7 @@
 
 /* Fresh memory is dear, so only a long recording gets the large cache. */
 enum { SMALL_CACHE_BITS = 10, LARGE_CACHE_BITS = 16 };
+enum { NAMED_TOGETHER = 64 };
 
 static struct hit *place_of(const struct hits *hits, const struct hit *hit)
 {
@@ -10,25 +11,39 @@ static struct hit *place_of(const struct hits *hits, const struct hit *hit)
 	return &hits->cache[hash >> (64 - hits->cache_bits)];
 }
 
+/* In two passes, since the cache misses of short and like steps overlap. */
+static bool name_some(const struct hit *hits, size_t count, struct tally *key,
+		      struct tallies *tallies, struct addresses *addresses)
+{
+	struct frame places[NAMED_TOGETHER];
+
+	for (size_t i = 0; i < count; i++)
+		if (hits[i].origin)
+			places[i].function =
+				binary_function_at(hits[i].origin->stack[0]->binary, hits[i].offset,
+						   &places[i].displacement);
+	for (size_t i = 0; i < count; i++) {
+		if (!hits[i].origin)
+			continue;
+		places[i].offset = hits[i].offset;
+		*key = *hits[i].origin;
+		key->weight = hits[i].weight;
+		key->stack[0] = places[i].function;
+		if (!tallies_add(tallies, key) ||
+		    (addresses && !addresses_add(addresses, key->event, &places[i], key->weight)))
+			return false;
+	}
+	return true;
+}
+
 static bool name_each(const struct hit *hits, size_t count, struct tallies *tallies,
 		      struct addresses *addresses)
 {
 	struct tally *key = tallies_key(tallies, 1);
 
-	for (size_t i = 0; key && i < count; i++) {
-		const struct hit *hit = &hits[i];
-		struct frame place = {.offset = hit->offset};
-
-		if (!hit->origin)
-			continue;
-		*key = *hit->origin;
-		key->weight = hit->weight;
-		key->stack[0] = place.function = binary_function_at(
-			hit->origin->stack[0]->binary, hit->offset, &place.displacement);
-		if (!tallies_add(tallies, key) ||
-		    (addresses && !addresses_add(addresses, key->event, &place, hit->weight)))
+	for (size_t i = 0; key && i < count; i += NAMED_TOGETHER)
+		if (!name_some(&hits[i], MIN(count - i, NAMED_TOGETHER), key, tallies, addresses))
 			return false;
-	}
 	return key;
 }
 

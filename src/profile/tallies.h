@@ -26,7 +26,8 @@ static inline void add_weight(struct weight *sum, struct weight weight)
 /* Whether all but the stack and the weight are the same. */
 static inline bool same_origin(const struct tally *a, const struct tally *b)
 {
-	return a->event == b->event && a->comm == b->comm && a->pid == b->pid && a->tid == b->tid &&
+	/* Side by side, pid and tid would be read as one word, which stalls after two writes. */
+	return a->pid == b->pid && a->event == b->event && a->tid == b->tid && a->comm == b->comm &&
 	       a->cpu == b->cpu && a->fields == b->fields;
 }
 

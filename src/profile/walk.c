@@ -26,7 +26,7 @@ struct worker {
 struct walker {
 	struct session *session;
 	struct walk walk;
-	bool always_names;
+	bool always_names, shifts_times;
 	struct stream *stream;
 	struct slot *slots;
 	struct worker **workers; /* made when first needed */
@@ -87,10 +87,18 @@ static struct error *build_stack(const struct walk *walk, struct worker *worker,
 	return stack_build(&visit->stack, &worker->locator, &request);
 }
 
-static void date_source(struct worker *worker, u64 recorded_time)
+/* Before a file is trusted, its recording must have told when it was made. */
+static inline void date_source(struct worker *worker, bool is_shifted)
 {
-	worker->dated = worker->visit.source;
-	binaries_note_time(worker->dated->binaries, recorded_time);
+	const struct visit *visit = &worker->visit;
+
+	if (likely(worker->dated == visit->source))
+		return;
+	worker->dated = visit->source;
+
+	s64 shift = is_shifted ? visit->source->recording->time_offset : 0;
+
+	binaries_note_time(visit->source->binaries, shifted_time(visit->record.time, -shift));
 }
 
 static struct error *place_sample(const struct walker *walker, struct worker *worker, u64 epoch)
@@ -99,13 +107,9 @@ static struct error *place_sample(const struct walker *walker, struct worker *wo
 	const struct walk *walk = &walker->walk;
 	struct visit *visit = &worker->visit;
 	const struct record *record = &visit->record;
-
-	if (unlikely(worker->dated != visit->source))
-		date_source(worker,
-			    shifted_time(record->time, -visit->source->recording->time_offset));
-
 	bool with_stack = walk->stacks && event_has_stacks(record->event);
 
+	date_source(worker, true);
 	if (walker->always_names || (with_stack && walk->names == NAMES_LATER))
 		visit->state = VISIT_NAMED;
 	worker->locator.without_names = visit->state != VISIT_NAMED;
@@ -158,7 +162,7 @@ static struct error *visit_ref(const struct walker *walker, size_t worker_index,
 	if (!ref_decode(ref, record) || !(walk->kinds & BIT(record->kind)))
 		return NULL;
 	visit->source = &walker->session->sources[ref_recording(ref)];
-	if (record->time)
+	if (unlikely(walker->shifts_times) && record->time)
 		record->time = shifted_time(record->time, visit->source->recording->time_offset);
 	if (filter && !filter_in_scope(filter, visit->source->index, record))
 		return NULL;
@@ -271,15 +275,13 @@ static struct error *rehearse(const struct walker *walker, struct worker *worker
 	    !event_has_stacks(record->event))
 		return NULL;
 	visit->source = &walker->session->sources[ref_recording(ref)];
-	if (worker->dated != visit->source)
-		date_source(worker, record->time);
+	date_source(worker, false);
 	TRY(locate_thread(&worker->locator, visit->source->machine, record->pid, record->tid,
 			  (struct moment){record->order, epoch}, &visit->thread));
 	return build_stack(&walker->walk, worker, epoch);
 }
 
-/* The first sample in the kernel would wait for its symbols. Until they are read, this is of use.
- */
+/* While the kernel lists its symbols, for which the first stack in it would only wait. */
 static struct error *pass_time(void *context, size_t index, bool *more)
 {
 	struct walker *walker = context;
@@ -337,6 +339,15 @@ static struct error *run_pipeline(struct walker *walker, size_t slot_count)
 	return error ? error : binary_store_check(session->store);
 }
 
+static bool may_have_stacks(const struct session *session)
+{
+	for (size_t i = 0; i < session->source_count; i++)
+		VECTOR_EACH(&session->recordings[i]->events, event)
+			if (event_has_stacks(*event))
+				return true;
+	return !session_knows_all_events(session);
+}
+
 struct error *session_walk(struct session *session, const struct walk *walk)
 {
 	size_t slot_count = (size_t)SLOTS_PER_JOB * session->options.jobs;
@@ -345,6 +356,7 @@ struct error *session_walk(struct session *session, const struct walk *walk)
 		.walk = *walk,
 		.always_names = walk->names >= NAMES_UNCOUNTED || walk->lines ||
 				(session->filter && filter_needs_names(session->filter)),
+		.shifts_times = session->options.time_offset_count,
 		.slots = calloc(slot_count, sizeof(struct slot)),
 		.workers = calloc(session->options.jobs, sizeof(struct worker *)),
 	};
@@ -355,6 +367,7 @@ struct error *session_walk(struct session *session, const struct walk *walk)
 				      ? stream_create(&options, &walker.stream)
 				      : error_no_memory();
 
+	walker.walk.stacks &= may_have_stacks(session);
 	if (!error)
 		error = run_pipeline(&walker, slot_count);
 	stream_destroy(walker.stream);

@@ -47,8 +47,8 @@ static void enter(struct builder *builder, enum cpu_mode mode, u64 first_address
 	builder->mending = (struct mending){0};
 	builder->view.space = thread_space(thread, mode);
 	if (mode == MODE_USER && builder->record->mode == MODE_KERNEL && thread->before_exec &&
-	    !space_find(thread->user, first_address) &&
-	    space_find(thread->before_exec, first_address))
+	    !space_has(thread->user, first_address) &&
+	    space_has(thread->before_exec, first_address))
 		builder->view.space = thread->before_exec;
 }
 
@@ -191,17 +191,19 @@ static void add_recorded_frames(struct builder *builder)
 }
 
 /* A cut recording has lost its machine's name, but its programs tell as well. */
-static const struct arch *arch_of_programs(const struct space *space, unsigned depth)
+static const struct arch *arch_of_programs(const struct space *space)
 {
-	if (!space || !depth)
-		return NULL;
+	enum { TRIED_IN_EACH_LAYER = 16 };
 
-	struct binary *binary = space->mapping->placement.binary;
-	const struct arch *arch = binary ? binary_arch(binary) : NULL;
+	for (const struct space *layer = space; layer; layer = layer->older)
+		for (size_t i = 0; i < MIN(layer->count, TRIED_IN_EACH_LAYER); i++) {
+			struct binary *binary = layer->mappings[i]->placement.binary;
+			const struct arch *arch = binary ? binary_arch(binary) : NULL;
 
-	if (!arch)
-		arch = arch_of_programs(space->lower, depth - 1);
-	return arch ? arch : arch_of_programs(space->higher, depth - 1);
+			if (arch)
+				return arch;
+		}
+	return NULL;
 }
 
 static enum stack_ending add_unwound_frames(struct builder *builder)
@@ -215,7 +217,7 @@ static enum stack_ending add_unwound_frames(struct builder *builder)
 	if (!sample->user_registers.abi)
 		return ENDS_WHOLE;
 	if (!arch)
-		arch = arch_of_programs(builder->view.thread->user, 6);
+		arch = arch_of_programs(builder->view.thread->user);
 	if (arch && arch->compat && sample->user_registers.abi == REGISTERS_OF_32_BIT_CODE)
 		arch = arch->compat;
 	if (!arch || !arch->unwinding ||
