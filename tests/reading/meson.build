@@ -1,2 +1,2 @@
 helpers += files('story.c')
-tests += ['damage', 'inputs', 'large', 'layouts', 'order', 'real', 'samples']
+tests += ['damage', 'inputs', 'large', 'layouts', 'order', 'preview', 'real', 'samples']
