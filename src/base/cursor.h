@@ -5,9 +5,8 @@
 #pragma once
 
 #include <endian.h>
-#include <string.h>
 
-#include "base/types.h"
+#include "base/bytes.h"
 
 static inline u16 load_u16(const u8 *at, bool big_endian)
 {
@@ -200,28 +199,4 @@ static inline struct words cursor_words(struct cursor *cursor, u64 count)
 static inline u64 words_at(const struct words *words, size_t index)
 {
 	return load_u64(words->data + 8 * index, words->big_endian);
-}
-
-static inline struct bytes bytes_of(const char *string)
-{
-	return (struct bytes){(const u8 *)string, strlen(string)};
-}
-
-static inline bool bytes_equal(struct bytes a, struct bytes b)
-{
-	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
-}
-
-static inline bool bytes_start_with(struct bytes bytes, const char *prefix)
-{
-	size_t size = strlen(prefix);
-
-	return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
-}
-
-static inline bool bytes_end_with(struct bytes bytes, const char *suffix)
-{
-	size_t size = strlen(suffix);
-
-	return bytes.size >= size && memcmp(bytes.data + bytes.size - size, suffix, size) == 0;
 }

@@ -5,15 +5,11 @@
 #include <sys/stat.h>
 #include <sys/types.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 
 /* File times advance only with the kernel's tick. */
 #define FILE_TIME_GRAIN (NS_PER_SECOND / 100)
-
-static inline u64 nanoseconds_of(struct timespec time)
-{
-	return time.tv_sec < 0 ? 0 : (u64)time.tv_sec * NS_PER_SECOND + (u64)time.tv_nsec;
-}
 
 static inline bool file_is_same(const struct stat *a, const struct stat *b)
 {

@@ -60,6 +60,19 @@ bool scan_number(const char **at, u64 *value)
 	return has_hex_prefix(*at) ? scan_hex(at, value) : scan_unsigned(at, value);
 }
 
+bool scan_range(const char **at, u64 *first, u64 *last)
+{
+	const char *next = *at;
+
+	if (!scan_number(&next, first))
+		return false;
+	*last = *first;
+	if (scan_char(&next, '-') && (!scan_number(&next, last) || *last < *first))
+		return false;
+	*at = next;
+	return true;
+}
+
 bool scan_billionths(const char **at, u64 *value)
 {
 	const char *next = *at;
@@ -92,4 +105,14 @@ bool scan_item(const char **at, const char *separators, struct bytes *item)
 	while (item->size && isspace(item->data[item->size - 1]))
 		item->size--;
 	return item->size;
+}
+
+bool whole_hex_number(const char *text, u64 *value)
+{
+	return scan_hex(&text, value) && !*text;
+}
+
+bool whole_number(const char *text, u64 *value)
+{
+	return scan_number(&text, value) && !*text;
 }

@@ -107,12 +107,8 @@ bool numbers_parse(struct numbers *numbers, const char *list)
 	do {
 		u64 first, last;
 
-		if (!scan_unsigned(&list, &first))
-			return false;
-		last = first;
-		if (scan_char(&list, '-') && !scan_unsigned(&list, &last))
-			return false;
-		if (last > INT_MAX || last - first > LONGEST_RANGE)
+		if (!scan_range(&list, &first, &last) || last > INT_MAX ||
+		    last - first > LONGEST_RANGE)
 			return false;
 		for (u64 number = first; number <= last; number++)
 			if (!numbers_have(numbers, (int)number) &&

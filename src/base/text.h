@@ -68,6 +68,12 @@ void text_size(struct text *text, double bytes);
 /* Not for code that runs per sample. */
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* The ending of a noun that follows the number. */
+static inline const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
 static inline struct bytes text_bytes(const struct text *text)
 {
 	return (struct bytes){(const u8 *)text->data, text->length};

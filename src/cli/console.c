@@ -4,23 +4,15 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "cli/pager.h"
 
 #define PROGRESS_DELAY (NS_PER_SECOND / 2)
 #define PROGRESS_INTERVAL (NS_PER_SECOND / 10)
 #define ERASE_LINE "\r\033[K"
-
-static u64 now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (u64)time.tv_sec * NS_PER_SECOND + (u64)time.tv_nsec;
-}
 
 static bool is_capable_terminal(int fd)
 {
@@ -43,16 +35,16 @@ void console_init(struct console *console)
 {
 	*console = (struct console){.output.fd = STDOUT_FILENO};
 	if (is_our_terminal(STDERR_FILENO))
-		console->progress_due = now() + PROGRESS_DELAY;
+		console->progress_due = monotonic_time() + PROGRESS_DELAY;
 }
 
 void console_progress(void *context, u64 bytes_done, u64 total)
 {
 	struct console *console = context;
 
-	if (!console->progress_due || now() < console->progress_due)
+	if (!console->progress_due || monotonic_time() < console->progress_due)
 		return;
-	console->progress_due = now() + PROGRESS_INTERVAL;
+	console->progress_due = monotonic_time() + PROGRESS_INTERVAL;
 	console->progress_visible = true;
 	if (total)
 		dprintf(STDERR_FILENO, ERASE_LINE "Reading: %.0f%% of %" PRIu64 " MiB",

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/scan.h"
-#include "event/pseudo_file.h"
 
 /* The first that fits counts. After a change, run scripts/make-event-tables.py. */
 const struct cpu_model cpu_models[] = {
@@ -103,9 +102,7 @@ static bool list_has(const char *at, u64 number)
 {
 	u64 first, last;
 
-	while (scan_number(&at, &first)) {
-		if (!scan_char(&at, '-') || !scan_number(&at, &last))
-			last = first;
+	while (scan_range(&at, &first, &last)) {
 		if (number >= first && number <= last)
 			return true;
 		scan_char(&at, ',');

@@ -41,6 +41,3 @@ MUST_CHECK struct error *event_choices_filter(struct event_choices *choices, con
 MUST_CHECK struct error *event_choices_from_words(struct event_choices *choices,
 						  const char *const *words, size_t count);
 void event_choices_free(struct event_choices *choices);
-
-/* Where tracefs is mounted; NULL if nowhere. */
-const char *tracefs_root(void);

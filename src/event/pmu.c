@@ -136,15 +136,10 @@ u64 *attr_config_named(struct attr *attr, struct bytes name)
 /* The mask of ":0-7,32-35"; 0 if that is not its form. */
 static u64 format_mask(const char *at)
 {
-	u64 mask = 0, first;
+	u64 mask = 0, first, last;
 
 	for (char separator = ':'; scan_char(&at, separator); separator = ',') {
-		if (!scan_unsigned(&at, &first))
-			return 0;
-
-		u64 last = first;
-
-		if ((scan_char(&at, '-') && !scan_unsigned(&at, &last)) || last > 63)
+		if (!scan_range(&at, &first, &last) || last > 63)
 			return 0;
 		while (first <= last)
 			mask |= BIT(first++);

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fnmatch.h>
 
-#include "base/scan.h"
 #include "base/system.h"
 
 static struct error *unless_absent(const char *path)
@@ -71,14 +70,4 @@ struct error *pseudo_file_list(struct arena *arena, const char *folder, const ch
 	VECTOR_FREE(&found);
 	TRY_ALLOC(enough);
 	return NULL;
-}
-
-bool whole_hex_number(const char *text, u64 *value)
-{
-	return scan_hex(&text, value) && !*text;
-}
-
-bool whole_number(const char *text, u64 *value)
-{
-	return scan_number(&text, value) && !*text;
 }

@@ -15,6 +15,3 @@ MUST_CHECK struct error *pseudo_file_read(struct arena *arena, const char *folde
 /* The names in FOLDER/NAME that match a shell pattern; none if there is no such folder. */
 MUST_CHECK struct error *pseudo_file_list(struct arena *arena, const char *folder, const char *name,
 					  const char *pattern, struct folder_names *names);
-/* All of `text` as a decimal number, or a hexadecimal one after "0x". */
-bool whole_number(const char *text, u64 *value);
-bool whole_hex_number(const char *text, u64 *value);

@@ -1,9 +1,10 @@
 #include "event/tracefs.h"
 
 #include <linux/magic.h>
+#include <stdlib.h>
 #include <sys/vfs.h>
 
-#include "event/parse.h"
+#include "base/scan.h"
 #include "event/pseudo_file.h"
 
 const char *tracefs_root(void)

@@ -4,6 +4,9 @@
 #include "base/arena.h"
 #include "base/error.h"
 
+/* Where tracefs is mounted; NULL if nowhere. */
+const char *tracefs_root(void);
+
 typedef struct error *tracepoint_visitor(void *context, const char *system, const char *event,
 					 u64 id);
 

@@ -152,7 +152,7 @@ static void note_omissions(const struct rewriting *rewriting, struct notes *note
 			records += recording->totals.by_type[type];
 	if (records)
 		notes_add(notes, "%s: left out %" PRIu64 " record%s that perf 6.1 does not know",
-			  label, records, records == 1 ? "" : "s");
+			  label, records, plural(records));
 	if (recording->archive)
 		notes_add(notes,
 			  "%s: left out its packed files; 'anyperf unpack' writes them as a tree",

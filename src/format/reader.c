@@ -3,7 +3,26 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "event/name.h"
+
 enum { DAMAGED_PLACES_SHOWN = 5 };
+
+struct error *event_make_name(struct recording *recording, struct event *event,
+			      const char *instance)
+{
+	struct text name = {0};
+
+	if (*instance)
+		text_printf(&name, "%s/", instance);
+	if (event->format)
+		text_printf(&name, "%s:%s", event->format->system, event->format->name);
+	else
+		event_name_from_attr(&name, &event->attr);
+	event->name = name.failed ? NULL : arena_string(&recording->arena, text_bytes(&name));
+	text_free(&name);
+	TRY_ALLOC(event->name);
+	return NULL;
+}
 
 void reader_damage(struct reader *reader, const char *format, ...)
 {

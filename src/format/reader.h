@@ -58,8 +58,8 @@ struct reader_ops {
 	 */
 	bool (*link)(struct reader *reader, const struct ref *ref, struct refs *refs,
 		     struct arena *arena);
-	/* A second reader of the same records, with `copy` as its recording. */
-	struct error *(*reopen)(const struct reader *reader, struct recording *copy);
+	/* Gives the recording a reader of this format, which takes over `input`. */
+	struct error *(*open)(struct recording *recording, struct input *input);
 	void (*close)(struct reader *reader);
 };
 
@@ -85,6 +85,10 @@ struct reader {
 	const char *early_end; /* how and where the records stop short; may be NULL */
 	_Atomic u64 malformed_records, first_malformed_offset;
 };
+
+/* Names an event for which the recording stores no name. `instance` is ftrace's, or "". */
+MUST_CHECK struct error *event_make_name(struct recording *recording, struct event *event,
+					 const char *instance);
 
 /* Notes a damaged place that the reading goes on after. */
 void reader_damage(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);

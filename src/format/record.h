@@ -5,7 +5,6 @@
 
 struct event;
 
-/* The values are those of a perf record's header. */
 /* The paths that stand for the kernel, and for a process's generated code. */
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define JIT_MAP_PREFIX "/tmp/perf-"
@@ -22,6 +21,7 @@ static inline bool path_is_anonymous(struct bytes path)
 	return !path.size;
 }
 
+/* The values are those of a perf record's header. */
 enum cpu_mode {
 	MODE_UNKNOWN,
 	MODE_KERNEL,

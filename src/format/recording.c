@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "event/name.h"
 #include "format/describe/features.h"
 #include "format/packed/archive.h"
 #include "format/perf/perf_data.h"
@@ -13,14 +12,6 @@
 #include "format/tracing/header.h"
 
 enum purpose { TO_READ, TO_READ_AGAIN, TO_DESCRIBE };
-
-void event_make_name(struct text *name, const struct event *event)
-{
-	if (event->format)
-		text_printf(name, "%s:%s", event->format->system, event->format->name);
-	else
-		event_name_from_attr(name, &event->attr);
-}
 
 const char *recording_label(const struct recording *recording)
 {
@@ -144,8 +135,11 @@ struct error *recording_open_again(const struct recording *recording, struct rec
 	TRY_ALLOC(copy);
 	*copy = (struct recording){recording->path, recording->status, recording->form};
 
-	struct error *error = recording->reader->ops->reopen(recording->reader, copy);
+	struct input input;
+	struct error *error = input_duplicate(&recording->reader->input, &input);
 
+	if (!error)
+		error = recording->reader->ops->open(copy, &input);
 	if (error)
 		recording_close(copy);
 	else
@@ -167,82 +161,6 @@ void recording_close(struct recording *recording)
 	trace_formats_destroy(recording->trace_formats);
 	arena_free(&recording->arena);
 	free(recording);
-}
-
-struct visitor {
-	u32 kinds;
-	record_visitor *visit;
-	struct error *(*release)(void *context);
-	void *context;
-	struct refs refs;
-};
-
-static struct error *visit_extent(struct visitor *visitor, const struct extent *extent)
-{
-	visitor->refs.count = 0;
-	TRY_ALLOC(!visitor->kinds ||
-		  extent->reader->ops->list(extent, visitor->kinds, &visitor->refs));
-	VECTOR_EACH(&visitor->refs, ref) {
-		struct record record;
-
-		if (ref_decode(ref, &record) && visitor->kinds & BIT(record.kind))
-			TRY(visitor->visit(visitor->context, &record));
-	}
-	return visitor->release ? visitor->release(visitor->context) : NULL;
-}
-
-static struct error *visit_all(struct visitor *visitor, struct reader *reader)
-{
-	for (;;) {
-		VECTOR_EACH(&reader->extents, extent) {
-			TRY(visit_extent(visitor, extent));
-			extent_release(extent);
-		}
-		reader->extents.count = 0;
-		reader_drop_changes(reader);
-		if (reader->horizon == ORDER_END)
-			return NULL;
-		TRY(reader_scan(reader));
-	}
-}
-
-struct error *recording_lend_records(struct recording *recording, u32 kinds, record_visitor *visit,
-				     struct error *(*release)(void *context), void *context)
-{
-	struct visitor visitor = {kinds, visit, release, context};
-
-	recording->reader->needs_links = false;
-
-	struct error *error = visit_all(&visitor, recording->reader);
-
-	VECTOR_FREE(&visitor.refs);
-	return error;
-}
-
-struct error *recording_each_record(struct recording *recording, u32 kinds, record_visitor *visit,
-				    void *context)
-{
-	return recording_lend_records(recording, kinds, visit, NULL, context);
-}
-
-struct error *recording_time_span(const struct recording *recording, u64 *first, u64 *last)
-{
-	*first = recording->first_sample_time;
-	*last = recording->last_sample_time;
-	if (*last || !recording->reader->input.seekable)
-		return NULL;
-
-	struct recording *copy = NULL;
-	struct error *error = recording_open_again(recording, &copy);
-
-	if (copy)
-		error = recording_each_record(copy, 0, NULL, NULL);
-	if (copy && !error) {
-		*first = copy->totals.first_time;
-		*last = copy->totals.last_time;
-	}
-	recording_close(copy);
-	return error_forgive(error);
 }
 
 bool recording_known_time_span(const struct recording *recording, u64 *first, u64 *last)
@@ -294,50 +212,4 @@ bool recording_may_add_events(const struct recording *recording)
 {
 	return (recording->form == FORM_PIPE || recording->is_trace_dat) &&
 	       recording->reader->horizon != ORDER_END;
-}
-
-static const char *plural(u64 count)
-{
-	return count == 1 ? "" : "s";
-}
-
-/* The kernel also drops samples for which there was room. */
-static const char *remedy_for_loss(const struct recording *recording)
-{
-	if (recording->is_trace_dat)
-		return "; a larger buffer (-b) avoids that";
-	return recording->totals.lost_records ? "; a larger buffer (-m) or a lower rate avoids that"
-					      : "";
-}
-
-void recording_add_notes(const struct recording *recording, struct notes *notes)
-{
-	const struct reader *reader = recording->reader;
-	const struct recording_totals *totals = &recording->totals;
-	const char *label = recording_label(recording);
-	u64 malformed = reader->malformed_records;
-
-	notes_append(notes, &reader->remarks);
-	if (malformed)
-		notes_add(notes,
-			  "%s: at offset %" PRIu64 ": skipped %" PRIu64
-			  " record%s whose fields fit none of the events",
-			  label, (u64)reader->first_malformed_offset, malformed, plural(malformed));
-	if (reader->early_end && reader->horizon == ORDER_END)
-		notes_add(notes, "%s: %s; read its %" PRIu64 " whole sample%s", label,
-			  reader->early_end, totals->samples, plural(totals->samples));
-	else if (reader->early_end)
-		notes_add(notes, "%s: %s", label, reader->early_end);
-	notes->damaged |= malformed || reader->early_end;
-
-	archive_add_notes(recording->archive, notes);
-	if (totals->aux_bytes)
-		notes_add(notes, "%s: skipped %" PRIu64 " bytes of AUX data (hardware trace)",
-			  label, totals->aux_bytes);
-	if (totals->lost_samples)
-		notes_add(notes, "%s: the recorder lost %" PRIu64 " sample%s (%.2f%%)%s", label,
-			  totals->lost_samples, plural(totals->lost_samples),
-			  100.0 * (double)totals->lost_samples /
-				  ((double)totals->lost_samples + (double)totals->samples),
-			  remedy_for_loss(recording));
 }

@@ -39,9 +39,6 @@ static inline bool event_has_unwound_chains(const struct event *event)
 	       !(event->attr.sample_type & SAMPLE_STACK_USER);
 }
 
-/* The name of an event for which the recording stores none. */
-void event_make_name(struct text *name, const struct event *event);
-
 /* The recording machine. What was not recorded is NULL or 0. Nothing is escaped. */
 struct host {
 	const char *name, *release, *machine; /* as from uname */

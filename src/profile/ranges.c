@@ -12,11 +12,7 @@ struct error *ranges_parse_numbers(struct ranges *ranges, const char *text)
 		struct range range;
 
 		scan_blanks(&at);
-		if (!scan_unsigned(&at, &range.first))
-			break;
-		range.last = range.first;
-		if (scan_char(&at, '-') &&
-		    (!scan_unsigned(&at, &range.last) || range.last < range.first))
+		if (!scan_range(&at, &range.first, &range.last))
 			break;
 		TRY_ALLOC(VECTOR_PUSH(ranges, range));
 		scan_blanks(&at);

@@ -2,14 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/sysinfo.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "event/pmu.h"
 #include "record/native.h"
 #include "record/sampling.h"
-
-enum { CLOCK_DATA_VERSION = 1, COMPRESSION_ZSTD = 1, HOST_PID = -1 };
 
 static void put_string(struct text *section, const char *string)
 {
@@ -76,7 +73,7 @@ static void describe_groups(struct description *description, const struct counte
 	for (size_t i = 0; i < counters->count; i++) {
 		if (group_size(counters, i) < 2)
 			continue;
-		put_string(section, counters->items[i].choice->group_name ?: "{anon_group}");
+		put_string(section, counters->items[i].choice->group_name ?: UNNAMED_GROUP);
 		put_u32(section, i);
 		put_u32(section, group_size(counters, i));
 	}
@@ -84,20 +81,19 @@ static void describe_groups(struct description *description, const struct counte
 
 static void describe_clock(struct description *description, clockid_t clock)
 {
-	struct timespec resolution = {0}, wall = {0}, own = {0};
+	struct timespec resolution = {0};
+	u64 wall = clock_read(CLOCK_REALTIME), own = clock_read(clock);
 
 	clock_getres(clock, &resolution);
-	clock_gettime(CLOCK_REALTIME, &wall);
-	clock_gettime(clock, &own);
-	description->clock_origin = nanoseconds_of(wall) - nanoseconds_of(own);
+	description->clock_origin = wall - own;
 	put_u64(begin_section(description, FEATURE_CLOCKID), nanoseconds_of(resolution));
 
 	struct text *section = begin_section(description, FEATURE_CLOCK_DATA);
 
 	put_u32(section, CLOCK_DATA_VERSION);
 	put_u32(section, (u32)clock);
-	put_u64(section, nanoseconds_of(wall));
-	put_u64(section, nanoseconds_of(own));
+	put_u64(section, wall);
+	put_u64(section, own);
 }
 
 struct error *describe_events(struct description *description, const struct counters *counters,

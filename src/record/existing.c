@@ -71,31 +71,22 @@ static struct kallsyms_line kernel_text(void)
 	return found;
 }
 
-/* Each line is: name, size, use count, users, state, address. Lowers `end` to the next module. */
+/* Lowers `end` to the next module. */
 static void put_modules(struct existing existing, struct description *description, u64 text,
 			u64 *end)
 {
-	struct text list = {0};
-	char *rest = system_read(&list, "/proc/modules") ? (char *)text_string(&list) : NULL;
+	struct text room = {0};
+	struct loaded_module module;
 
-	for (const char *line; (line = strsep(&rest, "\n"));) {
-		const char *number = strstr(line, " 0x");
-		u64 address = number ? strtoull(number, NULL, 16) : 0;
-		size_t length = strcspn(line, " ");
-		char name[128];
+	for (char *list = this_machine_modules(&room); loaded_module_next(&list, &module);) {
+		struct build_id id = this_machine_module_build_id(module.name);
 
-		if (!address)
-			continue;
-		snprintf(name, sizeof(name), "[%.*s]", (int)length, line);
-
-		struct build_id id = this_machine_module_build_id(name);
-
-		describe_build_id(description, name, &id, MODE_KERNEL);
-		put_kernel_mapping(existing, name, address, strtoull(line + length, NULL, 10), 0);
-		if (address > text)
-			*end = MIN(*end, address);
+		describe_build_id(description, module.name, &id, MODE_KERNEL);
+		put_kernel_mapping(existing, module.name, module.address, module.size, 0);
+		if (module.address > text)
+			*end = MIN(*end, module.address);
 	}
-	text_free(&list);
+	text_free(&room);
 }
 
 struct error *existing_kernel(struct existing existing, struct description *description,

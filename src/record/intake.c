@@ -16,12 +16,12 @@ static u64 u64_at(struct bytes record, size_t offset)
 
 static u16 misc_of(struct bytes record)
 {
-	return load_u16(record.data + 4, HOST_BIG_ENDIAN);
+	return record_misc(record.data, HOST_BIG_ENDIAN);
 }
 
 static size_t size_at(const u8 *header)
 {
-	return load_u16(header + 6, HOST_BIG_ENDIAN);
+	return record_size(header, HOST_BIG_ENDIAN);
 }
 
 static u64 trailer_time(const struct intake *intake, struct bytes record)
@@ -85,9 +85,8 @@ static bool note_task(struct intake *intake, u32 type, struct cursor body)
 /* False when memory runs out. */
 static bool note_other(struct intake *intake, u32 type, struct bytes record)
 {
-	struct cursor body = cursor_over(record, HOST_BIG_ENDIAN);
+	struct cursor body = record_body(record, HOST_BIG_ENDIAN);
 
-	cursor_skip(&body, PERF_HEADER_SIZE);
 	switch (type) {
 	case PERF_MMAP2:
 		return misc_of(record) & MISC_MMAP_DATA || note_mapping(intake, record, body);
@@ -142,7 +141,7 @@ static struct error *take(struct intake *intake, struct bytes *records)
 
 	while (at < all.size && size_at(all.data + at) <= all.size - at) {
 		struct bytes record = {all.data + at, size_at(all.data + at)};
-		u32 type = u32_at(record, 0);
+		u32 type = record_type(record.data, HOST_BIG_ENDIAN);
 
 		if (record.size < PERF_HEADER_SIZE)
 			return error_new(ERROR_FAILED, "the kernel wrote a record without a size");

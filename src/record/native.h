@@ -3,7 +3,7 @@
 
 #include "base/put.h"
 #include "event/attr.h"
-#include "format/perf/types.h"
+#include "format/perf/record_header.h"
 
 static inline void put_u32(struct text *out, u64 value)
 {
@@ -22,27 +22,14 @@ static inline void put_padded(struct text *out, const char *string)
 	text_repeat(out, 0, 8 - strlen(string) % 8);
 }
 
-/* Returns where the record starts, for end_record(). */
 static inline size_t begin_record(struct text *out, u32 type, u16 misc)
 {
-	size_t start = out->length;
-
-	put_u32(out, type);
-	put_sized(out, misc, 2, HOST_BIG_ENDIAN);
-	put_sized(out, 0, 2, HOST_BIG_ENDIAN);
-	return start;
+	return record_begin(out, type, misc, HOST_BIG_ENDIAN);
 }
 
-/* A record that is too long for its header is taken back, and gives false. */
 static inline bool end_record(struct text *out, size_t start)
 {
-	size_t size = out->length - start;
-
-	if (size > UINT16_MAX)
-		out->length = start;
-	else if (!out->failed)
-		store_sized(out->data + start + 6, size, 2, HOST_BIG_ENDIAN);
-	return size <= UINT16_MAX;
+	return record_end(out, start, HOST_BIG_ENDIAN);
 }
 
 /* What ends a record like the kernel's, with the time 0: before all of those. */

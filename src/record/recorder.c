@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "record/baggage.h"
 #include "record/existing.h"
 #include "record/intake.h"

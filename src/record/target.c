@@ -1,26 +1,18 @@
 #include "record/target.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/clock.h"
 
 enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNALLED = 128 };
 
 /* Nothing signals the end of a thread that is not our child. */
 #define LOOK_FOR_THREADS_EVERY (NS_PER_SECOND / 20)
-
-u64 monotonic_time(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return nanoseconds_of(now);
-}
 
 static struct error *check_online(const struct numbers *chosen, const struct numbers *online,
 				  const char *online_list)

@@ -58,6 +58,3 @@ bool target_wait(struct target *target, u64 nanoseconds);
  * on: the command's if it ended by itself, 128 + `interrupted` if that cut it short, else 0.
  */
 int target_close(struct target *target);
-
-/* CLOCK_MONOTONIC in nanoseconds. */
-u64 monotonic_time(void);

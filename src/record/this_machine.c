@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -27,21 +26,13 @@ static struct build_id read_build_id(const char *notes_path)
 		cursor_over((struct bytes){notes, (size_t)MAX(size, 0)}, BYTE_ORDER == BIG_ENDIAN));
 }
 
-static u64 read_clock(clockid_t clock)
-{
-	struct timespec time = {0};
-
-	clock_gettime(clock, &time);
-	return nanoseconds_of(time);
-}
-
 void this_machine_describe(struct this_machine *machine)
 {
 	uname(&machine->names);
 	machine->kernel_build_id = read_build_id("/sys/kernel/notes");
-	machine->now = read_clock(CLOCK_REALTIME);
-	machine->boot_time = machine->now - read_clock(CLOCK_BOOTTIME);
-	machine->clock_origin = machine->now - read_clock(CLOCK_MONOTONIC);
+	machine->now = clock_read(CLOCK_REALTIME);
+	machine->boot_time = machine->now - clock_read(CLOCK_BOOTTIME);
+	machine->clock_origin = machine->now - clock_read(CLOCK_MONOTONIC);
 }
 
 struct build_id this_machine_module_build_id(const char *module)
@@ -54,23 +45,37 @@ struct build_id this_machine_module_build_id(const char *module)
 }
 
 /* Each line is: name, size, use count, users, state, address. */
-u64 this_machine_module_address(const char *module)
+bool loaded_module_next(char **list, struct loaded_module *module)
 {
-	FILE *list = fopen("/proc/modules", "re");
-	size_t length = strcspn(module + 1, "]"), capacity = 0;
-	char *line = NULL;
+	for (const char *line; (line = strsep(list, "\n"));) {
+		const char *number = strstr(line, " 0x");
+		size_t length = strcspn(line, " ");
+
+		snprintf(module->name, sizeof(module->name), "[%.*s]", (int)length, line);
+		module->size = strtoull(line + length, NULL, 10);
+		module->address = number ? strtoull(number, NULL, 16) : 0;
+		if (module->address)
+			return true;
+	}
+	return false;
+}
+
+char *this_machine_modules(struct text *room)
+{
+	return system_read(room, "/proc/modules") ? (char *)text_string(room) : NULL;
+}
+
+u64 this_machine_module_address(const char *name)
+{
+	struct text room = {0};
+	struct loaded_module module;
 	u64 address = 0;
 
-	if (!list)
-		return 0;
-	while (!address && getline(&line, &capacity, list) > 0) {
-		const char *number = strstr(line, " 0x");
-
-		if (number && strncmp(line, module + 1, length) == 0 && line[length] == ' ')
-			address = strtoull(number, NULL, 16);
-	}
-	free(line);
-	fclose(list);
+	for (char *list = this_machine_modules(&room);
+	     !address && loaded_module_next(&list, &module);)
+		if (strcmp(module.name, name) == 0)
+			address = module.address;
+	text_free(&room);
 	return address;
 }
 

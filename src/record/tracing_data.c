@@ -1,6 +1,7 @@
 /* The formats of the recorded tracepoints, laid out as format/tracing/header.c reads them. */
 #include <unistd.h>
 
+#include "event/tracefs.h"
 #include "format/tracing/header.h"
 #include "record/description.h"
 #include "record/native.h"

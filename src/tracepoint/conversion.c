@@ -13,7 +13,7 @@ static bool take_byte(struct bytes *rest, char wanted)
 
 struct bytes take_literal(struct bytes *format)
 {
-	struct bytes rest = *format, literal = take_until(&rest, '%');
+	struct bytes rest = *format, literal = bytes_take_until(&rest, '%');
 
 	if (take_byte(&rest, '%')) {
 		*format = rest;

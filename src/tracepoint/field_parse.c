@@ -121,7 +121,7 @@ static void classify(struct trace_field *field, const struct declaration *declar
 static struct bytes parse_field(struct trace_field *field, struct bytes line,
 				struct trace_target target)
 {
-	struct declaration declaration = parse_declaration(take_until(&line, ';'));
+	struct declaration declaration = parse_declaration(bytes_take_until(&line, ';'));
 	struct lexer lexer = lexer_over(line);
 	u64 offset, size, is_signed;
 
@@ -151,9 +151,9 @@ static struct bytes parse_field(struct trace_field *field, struct bytes line,
 static bool take_field_line(struct bytes *rest, struct bytes *line)
 {
 	while (rest->size && !bytes_start_with(*rest, "print fmt:")) {
-		*line = take_until(rest, '\n');
+		*line = bytes_take_until(rest, '\n');
 
-		struct lexer lexer = lexer_over(take_until(line, ':'));
+		struct lexer lexer = lexer_over(bytes_take_until(line, ':'));
 
 		if (lexer_accept(&lexer, "field"))
 			return true;

@@ -29,7 +29,7 @@ void trace_formats_destroy(struct trace_formats *formats)
 /* The value of a line "KEY: value"; empty if the next line is another. */
 static struct bytes take_heading(struct bytes *rest, const char *key)
 {
-	struct lexer lexer = lexer_over(take_until(rest, '\n'));
+	struct lexer lexer = lexer_over(bytes_take_until(rest, '\n'));
 
 	if (!lexer_accept(&lexer, key) || !lexer_accept(&lexer, ":"))
 		return (struct bytes){0};
@@ -70,12 +70,12 @@ const struct trace_format *trace_formats_find(const struct trace_formats *format
 struct error *trace_formats_add_strings(struct trace_formats *formats, struct bytes text)
 {
 	while (text.size) {
-		struct bytes line = take_until(&text, '\n');
+		struct bytes line = bytes_take_until(&text, '\n');
 		u64 address;
 
 		if (!take_number(&line, &address))
 			continue;
-		take_until(&line, '"');
+		bytes_take_until(&line, '"');
 		if (!bytes_end_with(line, "\""))
 			continue;
 

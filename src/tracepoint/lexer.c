@@ -138,19 +138,10 @@ size_t unescape(struct bytes escaped, u8 *result)
 	return size;
 }
 
-struct bytes take_until(struct bytes *rest, char separator)
-{
-	const u8 *found = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
-	struct bytes before = found ? bytes_before(*rest, (u64)(found - rest->data)) : *rest;
-
-	*rest = bytes_from(*rest, (u64)before.size + 1);
-	return before;
-}
-
 bool word_is_among(struct bytes word, const char *list)
 {
 	for (struct bytes rest = bytes_of(list); rest.size;)
-		if (bytes_equal(word, take_until(&rest, ' ')))
+		if (bytes_equal(word, bytes_take_until(&rest, ' ')))
 			return true;
 	return false;
 }

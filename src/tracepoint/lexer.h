@@ -34,8 +34,6 @@ struct bytes lexer_rest(const struct lexer *lexer);
 bool take_number(struct bytes *text, u64 *value);
 /* Undoes C's escapes. The result is never longer; gives its size. */
 size_t unescape(struct bytes escaped, u8 *result);
-/* The text before the first `separator`, or all of it. `rest` becomes what follows. */
-struct bytes take_until(struct bytes *rest, char separator);
 
 static inline bool word_is(struct bytes word, const char *wanted)
 {
@@ -44,25 +42,6 @@ static inline bool word_is(struct bytes word, const char *wanted)
 
 /* `list` has blanks between its words. */
 bool word_is_among(struct bytes word, const char *list);
-
-/* Both accept a position beyond the end. */
-static inline struct bytes bytes_from(struct bytes bytes, u64 start)
-{
-	size_t skipped = (size_t)MIN(start, bytes.size);
-
-	return skipped ? (struct bytes){bytes.data + skipped, bytes.size - skipped} : bytes;
-}
-
-static inline struct bytes bytes_before(struct bytes bytes, u64 end)
-{
-	return (struct bytes){bytes.data, (size_t)MIN(end, bytes.size)};
-}
-
-static inline struct bytes bytes_before_nul(struct bytes bytes)
-{
-	return bytes.size ? bytes_before(bytes, strnlen((const char *)bytes.data, bytes.size))
-			  : bytes;
-}
 
 static inline struct bytes without_quotes(struct bytes quoted)
 {

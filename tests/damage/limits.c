@@ -359,6 +359,38 @@ TEST(the_number_of_events)
 	check_refused("script " INPUT, 1, "more than 65536 events");
 }
 
+TEST(events_that_come_after_a_sample)
+{
+	struct fake *fake = one_sample((struct fake_layout){.form = FAKE_PIPE});
+	struct blob body = attr_body(PERF_ATTR_SIZE_VER0);
+
+	for (unsigned i = 0; i < 65536; i++)
+		FAKE_RECORD(fake, .type = ATTR, .body = body);
+	fake_save(fake, INPUT);
+	check_refused("script " INPUT, 1, "more than 65536 events");
+}
+
+/* Old pipes name their tracepoints in records of their own, by `config`. */
+TEST(many_names_for_many_events)
+{
+	enum { EVENT_TYPE = 65, CONFIG = 7, OTHER_NAMES = 200000 };
+	struct fake *fake = FAKE(.form = FAKE_PIPE);
+	struct blob body = attr_body(PERF_ATTR_SIZE_VER0), type = {0};
+
+	FAKE_EVENT(fake, .type = PERF_TYPE_TRACEPOINT, .config = CONFIG);
+	for (unsigned i = 1; i < 65536; i++)
+		FAKE_RECORD(fake, .type = ATTR, .body = body);
+	blob_u64(&type, 0);
+	blob_string(&type, "old:one");
+	for (u64 config = CONFIG + OTHER_NAMES; config >= CONFIG; config--) {
+		blob_patch(&type, 0, config, sizeof(u64));
+		FAKE_RECORD(fake, .type = EVENT_TYPE, .body = type);
+	}
+	FAKE_SAMPLE(fake, .pid = 1, .time = 1);
+	fake_save(fake, INPUT);
+	assert_squeezed(OUTPUT(capped("script -F event " INPUT)), "old:one:\n");
+}
+
 TEST(the_size_of_an_attribute)
 {
 	save(fake_build(one_sample((struct fake_layout){.attr_size = 4096})));

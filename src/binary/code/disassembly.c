@@ -59,7 +59,7 @@ static struct error *open_printer(struct sweep *sweep, bool mode)
 	return llvm_printer_open(sweep->disassembler->llvm, dialect, &sweep->printers[mode]);
 }
 
-static struct bytes bytes_from(const struct sweep *sweep, u64 address)
+static struct bytes code_from(const struct sweep *sweep, u64 address)
 {
 	size_t offset = (size_t)(address - sweep->code.address);
 
@@ -72,7 +72,7 @@ static size_t run_length(const struct sweep *sweep, u64 address, size_t most)
 	const u8 *kinds = sweep->map.kinds + (address - sweep->code.address);
 	size_t length = 1;
 
-	most = MIN(most, bytes_from(sweep, address).size);
+	most = MIN(most, code_from(sweep, address).size);
 	while (length < most && kinds[length] == kinds[0])
 		length++;
 	return length;
@@ -80,7 +80,7 @@ static size_t run_length(const struct sweep *sweep, u64 address, size_t most)
 
 static void print_data(struct sweep *sweep, struct listed_instruction *item)
 {
-	struct cursor data = cursor_over(bytes_from(sweep, item->address), sweep->code.big_endian);
+	struct cursor data = cursor_over(code_from(sweep, item->address), sweep->code.big_endian);
 
 	sweep->text.length = 0;
 	if (item->size == 2 || item->size == 4) {
@@ -120,7 +120,7 @@ static size_t print_instruction(struct sweep *sweep, bool mode, u64 address, siz
 	size_t size = 0;
 
 	while (size < least) {
-		struct bytes rest = {bytes_from(sweep, address + size).data, most - size};
+		struct bytes rest = {code_from(sweep, address + size).data, most - size};
 		size_t part = llvm_print(sweep->disassembler->llvm, sweep->printers[mode], rest,
 					 address + size, &sweep->text);
 

@@ -2,9 +2,9 @@
 
 #include <elfutils/debuginfod.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/library.h"
 
@@ -49,14 +49,6 @@ void servers_free(struct servers *servers)
 	pthread_mutex_destroy(&servers->lock);
 }
 
-static u64 now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return nanoseconds_of(time);
-}
-
 /* To the library, a timeout that is not positive means none. */
 static u64 patience(void)
 {
@@ -70,9 +62,9 @@ static u64 patience(void)
 static int watch(UNUSED debuginfod_client *handle, long count, UNUSED long total)
 {
 	if (count > transfer.count + 1)
-		transfer.last_progress = now();
+		transfer.last_progress = monotonic_time();
 	transfer.count = count;
-	transfer.stalled |= now() - transfer.last_progress >= transfer.patience;
+	transfer.stalled |= monotonic_time() - transfer.last_progress >= transfer.patience;
 	return transfer.stalled;
 }
 
@@ -122,7 +114,7 @@ static off_t look_in_cache(enum served_kind kind, const struct build_id *id, str
 
 static void note_failure(struct servers *servers, int problem)
 {
-	servers->wasted += now() - transfer.last_progress;
+	servers->wasted += monotonic_time() - transfer.last_progress;
 	servers->given_up = servers->wasted >= transfer.patience;
 	servers->notes.lines.length = 0;
 	if (servers->given_up)
@@ -143,7 +135,7 @@ static int ask(struct servers *servers, enum served_kind kind, const struct buil
 	char *copy = NULL;
 	int fd;
 
-	transfer = (struct transfer){patience(), now()};
+	transfer = (struct transfer){patience(), monotonic_time()};
 	if (kind == SERVED_PROGRAM)
 		fd = client->call.debuginfod_find_executable(client->handle, id->bytes, id->size,
 							     &copy);

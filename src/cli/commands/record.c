@@ -187,10 +187,10 @@ static void summarise(struct notes *notes, const char *output, const struct reco
 	text_size(&size, (double)result->size);
 	if (result->packed_files)
 		text_printf(&size, ", with %zu packed file%s", result->packed_files,
-			    result->packed_files == 1 ? "" : "s");
+			    plural(result->packed_files));
 	notes_add(notes, "wrote %" PRIu64 " sample%s to %s (%s)", result->samples,
-		  result->samples == 1 ? "" : "s",
-		  strcmp(output, "-") == 0 ? "standard output" : output, text_string(&size));
+		  plural(result->samples), strcmp(output, "-") == 0 ? "standard output" : output,
+		  text_string(&size));
 	text_free(&size);
 }
 

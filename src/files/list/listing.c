@@ -121,7 +121,7 @@ static struct error *note_outcome(const struct lister *lister)
 		return NULL;
 	if (recordings)
 		notes_add(lister->notes, "no match among %zu recording%s", recordings,
-			  recordings == 1 ? "" : "s");
+			  plural(recordings));
 	else
 		notes_add(lister->notes, "no recording was found%s",
 			  lister->options->recursive ? "" : "; -r looks in subfolders too");

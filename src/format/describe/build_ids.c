@@ -2,11 +2,7 @@
 #include "format/describe/section.h"
 #include "format/perf/types.h"
 
-enum {
-	ID_FIELD_SIZE = 24, /* 20 bytes, then the size and padding */
-	HOST_PID = -1,
-	GUEST_PID = 0,
-};
+enum { ID_FIELD_SIZE = 24 }; /* 20 bytes, then the size and padding */
 
 /* Before Linux 2.6.35 there was no pid, so the path began where the size now is. */
 static bool lacks_pid(u16 misc, struct cursor body)

@@ -64,13 +64,12 @@ static struct error *follow_events(struct census *census)
 	return NULL;
 }
 
-static struct error *take_change(void *context, size_t recording, const struct record *record,
-				 u64 epoch)
+static struct error *take_change(void *context, UNUSED size_t recording,
+				 const struct record *record, u64 epoch)
 {
 	struct census *census = context;
 	const struct census_observer *observer = census->observer;
 
-	(void)recording;
 	if (record->kind == RECORD_MMAP)
 		TRY(add_file(census, record->mmap.path, record->mode, &record->mmap.build_id));
 	if (record->kind == RECORD_BUILD_ID)

@@ -3,10 +3,9 @@
 enum {
 	CACHE_VERSION = 1,
 	MEMORY_VERSION = 1,
-	COMPRESSION_ZSTD = 1,
 	SCHEDSTAT_WITH_NAMES = 17,
-	PIPE_PADDING =
-		8, /* a section in a pipe may end in fewer bytes than this that mean nothing */
+	/* A section in a pipe may end in fewer bytes than this that mean nothing. */
+	PIPE_PADDING = 8,
 };
 
 /* Offsets and sizes in the kernel's struct bpf_prog_info. */
@@ -248,9 +247,9 @@ bool memory_node_has_block(const struct memory_node *node, u64 block, unsigned w
 	return cursor_sized(&bitmap, size) & BIT(block % (8 * size));
 }
 
-struct compression compression_decode(struct cursor *section)
+struct compression_facts compression_decode(struct cursor *section)
 {
-	struct compression compression;
+	struct compression_facts compression;
 
 	cursor_skip(section, 4); /* the version */
 	compression.zstd = cursor_u32(section) == COMPRESSION_ZSTD;

@@ -80,12 +80,12 @@ struct entries memory_nodes_begin(struct cursor *section, u64 *block_size);
 bool memory_node_next(struct entries *entries, struct memory_node *node);
 bool memory_node_has_block(const struct memory_node *node, u64 block, unsigned word_size);
 
-struct compression {
+struct compression_facts {
 	bool zstd;
 	u32 level, ratio;
 };
 
-struct compression compression_decode(struct cursor *section);
+struct compression_facts compression_decode(struct cursor *section);
 
 struct scheduler_domains {
 	u32 version; /* of /proc/schedstat */

@@ -69,7 +69,7 @@ static struct error *form_group(struct recording *recording, struct bytes name, 
 
 	for (size_t i = 0; i < count; i++)
 		members[i]->leader = members[0];
-	if (name.size && !bytes_equal(name, bytes_of("{anon_group}")))
+	if (name.size && !bytes_equal(name, bytes_of(UNNAMED_GROUP)))
 		TRY_ALLOC(members[0]->group_name = arena_string(&recording->arena, name));
 	return NULL;
 }

@@ -1,8 +1,6 @@
 #include "format/describe/section.h"
 #include "format/tracing/header.h"
 
-enum { CLOCK_DATA_VERSION = 1 };
-
 #define NAMED(feature) [FEATURE_##feature] = #feature
 
 const char *feature_name(unsigned feature)

@@ -44,6 +44,10 @@ enum feature {
 	FEATURE_SIMPLEPERF_FILE2 = 132,
 };
 
+/* Values inside the sections. */
+enum { CLOCK_DATA_VERSION = 1, COMPRESSION_ZSTD = 1, HOST_PID = -1, GUEST_PID = 0 };
+#define UNNAMED_GROUP "{anon_group}"
+
 /*
  * Fills in the recording's description from its raw section `feature`: host, architecture, word
  * size, clock, sample times, build ids, and the names and groups of its events, which must have

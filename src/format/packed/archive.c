@@ -111,9 +111,9 @@ static struct error *hold_members(struct archive *archive, const struct zip_list
 	return NULL;
 }
 
-static struct error *read_entries(struct archive *archive, struct cursor text)
+static struct error *read_entries(struct archive *archive, struct bytes text)
 {
-	while (cursor_left(&text)) {
+	while (text.size) {
 		struct packed_file file = {.archive = archive};
 
 		TRY_ALLOC(manifest_read_entry(&text, &archive->arena, &file.entry));
@@ -142,10 +142,8 @@ static struct error *read_manifest(struct archive *archive)
 			continue;
 		}
 
-		struct cursor text = cursor_over(content, false);
-
-		archive->version = manifest_read_version(&text);
-		return archive->version == PACKED_VERSION ? read_entries(archive, text) : NULL;
+		archive->version = manifest_read_version(&content);
+		return archive->version == PACKED_VERSION ? read_entries(archive, content) : NULL;
 	}
 	return NULL;
 }

@@ -69,18 +69,9 @@ void manifest_put(struct text *out, const struct packed_entry *entry)
 	text_char(out, '\n');
 }
 
-static struct bytes take_until(struct cursor *text, char end)
+unsigned manifest_read_version(struct bytes *text)
 {
-	const u8 *found = memchr(text->at, end, cursor_left(text));
-	struct bytes taken = cursor_bytes(text, (size_t)((found ? found : text->end) - text->at));
-
-	cursor_skip(text, found != NULL);
-	return taken;
-}
-
-unsigned manifest_read_version(struct cursor *text)
-{
-	struct bytes line = take_until(text, '\n');
+	struct bytes line = bytes_take_until(text, '\n');
 	unsigned version = 0;
 
 	if (!bytes_start_with(line, SIGNATURE))
@@ -130,10 +121,10 @@ static char *decode_path(char *path)
 	return path;
 }
 
-bool manifest_read_entry(struct cursor *text, struct arena *arena, struct packed_entry *entry)
+bool manifest_read_entry(struct bytes *text, struct arena *arena, struct packed_entry *entry)
 {
 	enum { KIND, MEMBER, TRUST, ID, FILE_ID, PATH, COLUMNS };
-	char *line = arena_string(arena, take_until(text, '\n')), *columns[COLUMNS];
+	char *line = arena_string(arena, bytes_take_until(text, '\n')), *columns[COLUMNS];
 
 	*entry = (struct packed_entry){0};
 	if (!line)

@@ -49,7 +49,7 @@ void manifest_begin(struct text *out);
 void manifest_put(struct text *out, const struct packed_entry *entry);
 
 /* The version on the first line, which it passes; 0 if this is no manifest. */
-unsigned manifest_read_version(struct cursor *text);
+unsigned manifest_read_version(struct bytes *text);
 /* Passes a line. Leaves `member` NULL if it is not understood. False when memory runs out. */
-MUST_CHECK bool manifest_read_entry(struct cursor *text, struct arena *arena,
+MUST_CHECK bool manifest_read_entry(struct bytes *text, struct arena *arena,
 				    struct packed_entry *entry);

@@ -11,6 +11,21 @@ struct error *events_add_id(struct perf_reader *reader, struct event *event, u64
 	return NULL;
 }
 
+struct error *event_complete(struct perf_reader *reader, struct event *event)
+{
+	struct recording *recording = reader->base.recording;
+
+	if (event->attr.type == EVENT_TRACEPOINT) {
+		if (recording->trace_formats)
+			event->format =
+				trace_formats_find(recording->trace_formats, event->attr.config);
+		TRY_ALLOC(!event->format || trace_format_load_fields(event->format));
+		if (!event->name)
+			event->name = table_get(&reader->type_names, event->attr.config);
+	}
+	return event->name && *event->name ? NULL : event_make_name(recording, event, "");
+}
+
 struct error *events_add(struct perf_reader *reader, struct bytes attr, struct words ids)
 {
 	struct recording *recording = reader->base.recording;
@@ -31,57 +46,24 @@ struct error *events_add(struct perf_reader *reader, struct bytes attr, struct w
 	}
 	for (size_t i = 0; i < ids.count; i++)
 		TRY(events_add_id(reader, event, words_at(&ids, i)));
-	return reader->in_prologue ? NULL : events_name_the_rest(recording);
+	return reader->in_prologue ? NULL : event_complete(reader, event);
 }
 
 /*
  * An entry of the old list of event types. It names by `config` alone, and by what was asked for
  * rather than what was recorded, so it is trusted only for tracepoints.
  */
-struct error *events_name_tracepoint(struct recording *recording, struct cursor entry)
+struct error *events_keep_type_name(struct perf_reader *reader, struct cursor entry)
 {
 	u64 config = cursor_u64(&entry);
 	struct bytes name = cursor_padded_text(&entry, cursor_left(&entry));
 
-	VECTOR_EACH(&recording->events, each) {
-		struct event *event = *each;
+	if (!name.size || table_get(&reader->type_names, config))
+		return NULL;
 
-		if (name.size && !event->name && event->attr.type == EVENT_TRACEPOINT &&
-		    event->attr.config == config) {
-			event->name = arena_string(&recording->arena, name);
-			TRY_ALLOC(event->name);
-		}
-	}
-	return NULL;
-}
+	char *copy = arena_string(&reader->base.recording->arena, name);
 
-struct error *events_name_the_rest(struct recording *recording)
-{
-	struct text name = {0};
-	bool enough = true;
-
-	VECTOR_EACH(&recording->events, each) {
-		struct event *event = *each;
-
-		if (!event->format && event->attr.type == EVENT_TRACEPOINT &&
-		    recording->trace_formats) {
-			const struct trace_format *format =
-				trace_formats_find(recording->trace_formats, event->attr.config);
-
-			/* Other threads may be looking at the earlier events. */
-			if (format)
-				event->format = format;
-			enough &= !format || trace_format_load_fields(format);
-		}
-		if (event->name && *event->name)
-			continue;
-		name.length = 0;
-		event_make_name(&name, event);
-		event->name = arena_string(&recording->arena, bytes_of(text_string(&name)));
-		enough &= event->name && !name.failed;
-	}
-	text_free(&name);
-	TRY_ALLOC(enough);
+	TRY_ALLOC(copy && table_set(&reader->type_names, config, copy));
 	return NULL;
 }
 

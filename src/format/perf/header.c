@@ -5,7 +5,6 @@
 enum {
 	MAGIC_SIZE = 8,
 	FEATURELESS_HEADER_SIZE = 72, /* before Linux 2.6.33 */
-	SMALLEST_ATTR = 64,
 	LARGEST_ATTR = 4096,
 	EVENT_TYPE_SIZE = 72,
 	LARGEST_GAP = 64 << 20,
@@ -123,7 +122,7 @@ static struct error *read_attrs(struct perf_reader *reader, const struct header 
 	bool big_endian = reader->base.recording->big_endian;
 	struct bytes bytes = {0};
 
-	if (entry_size < SMALLEST_ATTR + SECTION_SIZE || entry_size > LARGEST_ATTR + SECTION_SIZE)
+	if (entry_size < ATTR_FIRST_SIZE + SECTION_SIZE || entry_size > LARGEST_ATTR + SECTION_SIZE)
 		return error_new(ERROR_DAMAGED,
 				 "at offset 16: an event's description cannot have %" PRIu64
 				 " bytes",
@@ -153,9 +152,8 @@ static struct error *read_event_types(struct perf_reader *reader, struct section
 	TRY(load(reader, section, &bytes));
 	for (struct cursor all = cursor_over(bytes, recording->big_endian);
 	     cursor_left(&all) >= EVENT_TYPE_SIZE;)
-		TRY(events_name_tracepoint(
-			recording,
-			cursor_over(cursor_bytes(&all, EVENT_TYPE_SIZE), all.big_endian)));
+		TRY(events_keep_type_name(
+			reader, cursor_over(cursor_bytes(&all, EVENT_TYPE_SIZE), all.big_endian)));
 	return NULL;
 }
 

@@ -2,8 +2,6 @@
 #include "format/describe/features.h"
 #include "format/perf/private.h"
 
-enum { SMALLEST_ATTR = 64 };
-
 static struct error *take_attr(struct perf_reader *reader, struct cursor body)
 {
 	struct cursor head = body;
@@ -11,9 +9,9 @@ static struct error *take_attr(struct perf_reader *reader, struct cursor body)
 	cursor_skip(&head, 4);
 
 	u32 size = cursor_u32(&head);
-	struct bytes attr = cursor_bytes(&body, size ? size : SMALLEST_ATTR);
+	struct bytes attr = cursor_bytes(&body, size ? size : ATTR_FIRST_SIZE);
 
-	if (attr.size < SMALLEST_ATTR)
+	if (attr.size < ATTR_FIRST_SIZE)
 		return error_new(ERROR_DAMAGED, "an event's description cannot have %u bytes",
 				 size);
 	return events_add(reader, attr, cursor_words(&body, cursor_left(&body) / 8));
@@ -128,7 +126,7 @@ struct error *metadata_take(struct perf_reader *reader, u32 type, struct bytes r
 	case PERF_ATTR:
 		return recording->form == FORM_PIPE ? take_attr(reader, body) : NULL;
 	case PERF_EVENT_TYPE:
-		return reader->in_prologue ? events_name_tracepoint(recording, body) : NULL;
+		return reader->in_prologue ? events_keep_type_name(reader, body) : NULL;
 	case PERF_EVENT_UPDATE:
 		return take_event_update(reader, body);
 	case PERF_FEATURE:
@@ -170,5 +168,7 @@ struct error *metadata_end_prologue(struct perf_reader *reader)
 		VECTOR_EACH(&(*event)->ids, id)
 			TRY_ALLOC(VECTOR_PUSH(&reader->new_ids, (struct event_id){*id, *event}));
 	reader->layout_stale = true;
-	return events_name_the_rest(recording);
+	VECTOR_EACH(&recording->events, event)
+		TRY(event_complete(reader, *event));
+	return NULL;
 }

@@ -100,14 +100,6 @@ static struct error *open_parts(struct perf_reader *reader)
 	return error;
 }
 
-static struct error *reopen(const struct reader *reader, struct recording *copy)
-{
-	struct input input;
-
-	TRY(input_duplicate(&reader->input, &input));
-	return perf_data_open(copy, &input);
-}
-
 static void close_reader(struct reader *base)
 {
 	struct perf_reader *reader = (struct perf_reader *)base;
@@ -120,6 +112,7 @@ static void close_reader(struct reader *base)
 	VECTOR_FREE(&reader->part_prefixes);
 	VECTOR_FREE(&reader->new_ids);
 	text_free(&reader->split_record);
+	table_free(&reader->type_names);
 	layout_free(reader->layout);
 	link_free(reader);
 }
@@ -129,7 +122,7 @@ static const struct reader_ops perf_ops = {
 	.list = list_records,
 	.decode = decode_ref,
 	.link = link_record,
-	.reopen = reopen,
+	.open = perf_data_open,
 	.close = close_reader,
 };
 

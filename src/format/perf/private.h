@@ -3,7 +3,7 @@
 
 #include "base/table.h"
 #include "format/feed.h"
-#include "format/perf/types.h"
+#include "format/perf/record_header.h"
 #include "format/reader.h"
 
 /*
@@ -57,6 +57,7 @@ struct perf_reader {
 	bool in_prologue;
 	bool chromeos_features;
 	struct text split_record;
+	struct table type_names; /* by `config`, from the old list of event types */
 
 	struct layout *layout;
 	VECTOR(struct event_id) new_ids;
@@ -80,8 +81,9 @@ MUST_CHECK struct error *header_read(struct perf_reader *reader);
 MUST_CHECK struct error *events_add(struct perf_reader *reader, struct bytes attr,
 				    struct words ids);
 MUST_CHECK struct error *events_add_id(struct perf_reader *reader, struct event *event, u64 id);
-MUST_CHECK struct error *events_name_tracepoint(struct recording *recording, struct cursor entry);
-MUST_CHECK struct error *events_name_the_rest(struct recording *recording);
+MUST_CHECK struct error *events_keep_type_name(struct perf_reader *reader, struct cursor entry);
+/* Once the description is whole: gives the event its format, and a name if it has none. */
+MUST_CHECK struct error *event_complete(struct perf_reader *reader, struct event *event);
 MUST_CHECK struct error *layout_refresh(struct perf_reader *reader);
 void layout_free(struct layout *layout);
 const struct event *layout_event_by_id(const struct layout *layout, u64 id);
@@ -124,29 +126,6 @@ u64 link_horizon(struct perf_reader *reader);
 bool link_record(struct reader *base, const struct ref *ref, struct refs *refs,
 		 struct arena *arena);
 void link_free(struct perf_reader *reader);
-
-static inline u32 record_type(const u8 *record, bool big_endian)
-{
-	return load_u32(record, big_endian);
-}
-
-static inline u16 record_misc(const u8 *record, bool big_endian)
-{
-	return load_u16(record + 4, big_endian);
-}
-
-static inline u16 record_size(const u8 *record, bool big_endian)
-{
-	return load_u16(record + 6, big_endian);
-}
-
-static inline struct cursor record_body(struct bytes record, bool big_endian)
-{
-	struct cursor body = cursor_over(record, big_endian);
-
-	cursor_skip(&body, PERF_HEADER_SIZE);
-	return body;
-}
 
 /*
  * Each header tells where the next is, so the processor cannot look ahead. Long records mostly have

@@ -1,5 +1,5 @@
 /* One record for the new file. */
-#include "format/perf/private.h"
+#include "format/perf/record_header.h"
 #include "format/perf/rewrite_parts.h"
 
 /* Text and other bytes may follow. See recoder.h for the notation. */
@@ -163,19 +163,13 @@ void rewrite_record(const struct rewriting *rewriting, const struct record *reco
 	struct recoder recoder = {recording, cursor_over(record->body, recording->big_endian), out,
 				  rewriting->big_endian};
 	u16 misc = record_misc(bytes.data, recording->big_endian);
-	size_t start = out->length;
+	size_t start = record_begin(out, record->type, misc, rewriting->big_endian);
 
-	recode_put(&recoder, record->type, 4);
-	recode_put(&recoder, misc, 2);
-	recode_put(&recoder, 0, 2);
 	if (record->kind == RECORD_SAMPLE)
 		rewrite_sample(rewriting, &recoder, record, chain);
 	else
 		rewrite_other(&recoder, record, misc);
 	pad(out, start);
 	/* Only a damaged record is so long that its padding does not fit. */
-	if (out->failed || out->length - start > UINT16_MAX)
-		out->length = start;
-	else
-		store_sized(out->data + start + 6, out->length - start, 2, rewriting->big_endian);
+	record_end(out, start, rewriting->big_endian);
 }

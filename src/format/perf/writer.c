@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/put.h"
+#include "format/perf/record_header.h"
 
 enum { STRING_ALIGNMENT = 64 };
 
@@ -180,19 +180,15 @@ void perf_describe_events(struct text *section, struct written_events events, bo
 
 void perf_put_build_id(struct text *section, struct written_build_id entry, bool big_endian)
 {
-	enum { ID_SIZE = 20, PATH_OFFSET = 36 };
-	size_t start = section->length;
-	size_t size = (size_t)round_up(PATH_OFFSET + strlen(entry.path) + 1, 8);
+	enum { ID_SIZE = 20 };
+	size_t start = record_begin(section, PERF_BUILD_ID, entry.mode | MISC_BUILD_ID_HAS_SIZE,
+				    big_endian);
 
-	if (size > UINT16_MAX)
-		return;
-	put_sized(section, PERF_BUILD_ID, 4, big_endian);
-	put_sized(section, entry.mode | MISC_BUILD_ID_HAS_SIZE, 2, big_endian);
-	put_sized(section, size, 2, big_endian);
 	put_sized(section, (u32)entry.pid, 4, big_endian);
 	text_add(section, entry.id.data, entry.id.size);
 	text_repeat(section, 0, ID_SIZE - entry.id.size);
 	put_sized(section, entry.id.size, 4, false); /* one byte, and three that are reserved */
 	text_put(section, entry.path);
-	text_repeat(section, 0, size - (section->length - start));
+	text_repeat(section, 0, 8 - (section->length - start) % 8);
+	record_end(section, start, big_endian);
 }

@@ -62,23 +62,6 @@ static void find_task_fields(struct kind *kind, const struct trace_format *forma
 	}
 }
 
-static struct error *name_event(struct recording *recording, struct event *event,
-				const char *instance)
-{
-	struct text name = {0};
-
-	if (*instance)
-		text_printf(&name, "%s/", instance);
-	event_make_name(&name, event);
-	event->name = arena_string(&recording->arena, bytes_of(text_string(&name)));
-
-	bool enough = event->name && !name.failed;
-
-	text_free(&name);
-	TRY_ALLOC(enough);
-	return NULL;
-}
-
 struct error *kind_add(struct dat_reader *reader, struct instance *instance, u16 id,
 		       const struct kind **result)
 {
@@ -111,7 +94,7 @@ struct error *kind_add(struct dat_reader *reader, struct instance *instance, u16
 		.sample_type = SAMPLE_TID | SAMPLE_TIME | SAMPLE_CPU | SAMPLE_PERIOD | SAMPLE_RAW |
 			       (kind->ip ? SAMPLE_IP : 0),
 	};
-	TRY(name_event(recording, event, instance->name));
+	TRY(event_make_name(recording, event, instance->name));
 	TRY_ALLOC(VECTOR_PUSH(&recording->events, event));
 	*result = (*row)[id & 0xff] = kind;
 	return NULL;

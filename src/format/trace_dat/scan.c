@@ -176,7 +176,7 @@ static void finish(struct dat_reader *reader)
 		notes_add(&base->remarks,
 			  "%s: the kernel lost events without counting them, %" PRIu64 " time%s",
 			  recording_label(base->recording), reader->uncounted_losses,
-			  reader->uncounted_losses == 1 ? "" : "s");
+			  plural(reader->uncounted_losses));
 }
 
 struct error *scan_rings(struct reader *base)

@@ -5,14 +5,6 @@
 /* The events in this much are known from the start; rarer ones join as they are met. */
 #define OPENING_SCAN MIB(2)
 
-static struct error *reopen(const struct reader *reader, struct recording *copy)
-{
-	struct input input;
-
-	TRY(input_duplicate(&reader->input, &input));
-	return trace_dat_open(copy, &input);
-}
-
 static void close_reader(struct reader *base)
 {
 	struct dat_reader *reader = (struct dat_reader *)base;
@@ -38,7 +30,7 @@ static const struct reader_ops dat_ops = {
 	.scan = scan_rings,
 	.list = list_entries,
 	.decode = decode_entry,
-	.reopen = reopen,
+	.open = trace_dat_open,
 	.close = close_reader,
 };
 

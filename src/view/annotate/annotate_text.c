@@ -390,7 +390,7 @@ static void print_gap(struct page *page, const struct annotated_instruction *nex
 		return;
 	begin_remark(page, next);
 	begin_colour(page, DIM);
-	text_printf(page->text, "... %zu instruction%s", hidden, hidden == 1 ? "" : "s");
+	text_printf(page->text, "... %zu instruction%s", hidden, plural(hidden));
 	end_colour(page, DIM);
 	text_char(page->text, '\n');
 	page->origin = NULL;

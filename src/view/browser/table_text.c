@@ -64,8 +64,7 @@ static void put_title(const struct pane *pane, struct text *text)
 	text_name(text, sheet->title);
 	if (table->sheets.count > 1)
 		text_printf(text, " (%zu of %zu)", table->current + 1, table->sheets.count);
-	text_printf(text, ": %" PRIu64 " sample%s", sheet->all.samples,
-		    sheet->all.samples == 1 ? "" : "s");
+	text_printf(text, ": %" PRIu64 " sample%s", sheet->all.samples, plural(sheet->all.samples));
 	if (table->report->lost_samples)
 		text_printf(text, ", %" PRIu64 " lost", table->report->lost_samples);
 	if (sheet->rules.graph.form != GRAPH_NONE)

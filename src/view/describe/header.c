@@ -113,7 +113,7 @@ static void print_directory_version(struct text *text, UNUSED const struct recor
 static void print_compression(struct text *text, UNUSED const struct recording *recording,
 			      struct cursor *section)
 {
-	struct compression compression = compression_decode(section);
+	struct compression_facts compression = compression_decode(section);
 
 	text_printf(text, "# compressed : %s, level = %" PRIu32 ", ratio = %" PRIu32 "\n",
 		    compression.zstd ? "Zstd" : "Unknown", compression.level, compression.ratio);

@@ -124,8 +124,7 @@ static void put_weight(struct text *text, const struct export_event *event, stru
 		text_printf(text, "%.3f ms", (double)weight.period / 1e6);
 	else
 		text_printf(text, "%" PRIu64 " events", weight.period);
-	text_printf(text, " in %" PRIu64 " sample%s", weight.samples,
-		    weight.samples == 1 ? "" : "s");
+	text_printf(text, " in %" PRIu64 " sample%s", weight.samples, plural(weight.samples));
 }
 
 static void put_flame(struct text *text, const struct graph *graph, const struct flame *flame)

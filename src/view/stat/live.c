@@ -1,6 +1,7 @@
 /* Runs the target once or several times, and prints its counts. */
 #include <sys/resource.h>
 
+#include "base/clock.h"
 #include "view/stat/counting.h"
 #include "view/stat/print.h"
 
