@@ -1,13 +1,13 @@
 #include "files/convert.h"
 
+#include "base/pool.h"
 #include "base/put.h"
 #include "format/describe/features.h"
 #include "format/perf/rewrite.h"
 #include "profile/walk.h"
 
 struct room {
-	struct text chain;
-	u8 distance[128]; /* keeps the workers off each other's cache lines */
+	PER_JOB struct text chain;
 };
 
 struct converter {
@@ -129,7 +129,7 @@ static struct error *walk_records(void *context, struct output *output)
 		.output = output,
 	};
 
-	converter->rooms = calloc(session->options.jobs, sizeof(*converter->rooms));
+	converter->rooms = pool_alloc_per_job(session->options.jobs, sizeof(*converter->rooms));
 	TRY_ALLOC(converter->rooms);
 	rewrite_prepare_stream(converter->rewriting.recording);
 

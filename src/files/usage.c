@@ -1,27 +1,36 @@
 #include "files/usage.h"
 
+#include "base/pool.h"
 #include "profile/walk.h"
 
 struct counter {
+	PER_JOB struct table namers; /* binaries, by the address of a path's name */
+	VECTOR(const struct name *) paths;
 	struct binary_counts own, any;
-	struct table sources; /* binaries, by the address of a path's name */
-	VECTOR(struct used_source) source_list;
-	u8 apart[64]; /* from the next worker's cache line */
 };
 
 static void counter_free(struct counter *counter)
 {
 	binary_counts_free(&counter->own);
 	binary_counts_free(&counter->any);
-	table_free(&counter->sources);
-	VECTOR_FREE(&counter->source_list);
+	table_free(&counter->namers);
+	VECTOR_FREE(&counter->paths);
 }
 
+static struct used_source source_at(const struct counter *counter, const struct name *path)
+{
+	return (struct used_source){path, table_get(&counter->namers, (uintptr_t)path)};
+}
+
+/* A source is judged by its binary, so which one that is must not depend on the threads. */
 static bool add_source(struct counter *counter, struct used_source source)
 {
-	return table_get(&counter->sources, (uintptr_t)source.path) ||
-	       (table_set(&counter->sources, (uintptr_t)source.path, source.binary) &&
-		VECTOR_PUSH(&counter->source_list, source));
+	const struct binary *known = source_at(counter, source.path).binary;
+
+	if (known && known->index <= source.binary->index)
+		return true;
+	return table_set(&counter->namers, (uintptr_t)source.path, source.binary) &&
+	       (known || VECTOR_PUSH(&counter->paths, source.path));
 }
 
 static bool add_frame(struct counter *counter, const struct frame *frame)
@@ -34,8 +43,7 @@ static bool add_frame(struct counter *counter, const struct frame *frame)
 	return binary_counts_add(&counter->any, binary);
 }
 
-/* Data and branch addresses are named too, and so are the kernel's addresses among a tracepoint's
- * fields. */
+/* Data and branch addresses are named too, as are the kernel's among a tracepoint's fields. */
 static bool add_other_addresses(struct counter *counter, const struct visit *visit)
 {
 	const struct sample *sample = &visit->record.sample;
@@ -109,8 +117,8 @@ static struct error *sum_up(const struct session *session, struct counter *count
 	for (struct counter *counter = all + 1; counter < all + number; counter++) {
 		TRY_ALLOC(binary_counts_merge(&all->own, &counter->own) &&
 			  binary_counts_merge(&all->any, &counter->any));
-		VECTOR_EACH(&counter->source_list, source)
-			TRY_ALLOC(add_source(all, *source));
+		VECTOR_EACH(&counter->paths, path)
+			TRY_ALLOC(add_source(all, source_at(counter, *path)));
 	}
 	usage->samples = all->any.samples;
 	VECTOR_EACH(&all->any.by_binary, count)
@@ -121,8 +129,8 @@ static struct error *sum_up(const struct session *session, struct counter *count
 						     count_of(&all->own, count->binary),
 						     count->samples,
 						     count_of(&session->unnamed, count->binary)}));
-	VECTOR_EACH(&all->source_list, source)
-		TRY_ALLOC(VECTOR_PUSH(&usage->sources, *source));
+	VECTOR_EACH(&all->paths, path)
+		TRY_ALLOC(VECTOR_PUSH(&usage->sources, source_at(all, *path)));
 	VECTOR_SORT(&usage->binaries, used_binary_order);
 	VECTOR_SORT(&usage->sources, by_path);
 	return NULL;
@@ -130,7 +138,7 @@ static struct error *sum_up(const struct session *session, struct counter *count
 
 struct error *usage_measure(struct session *session, bool with_lines, struct usage *usage)
 {
-	struct counter *counters = calloc(session->options.jobs, sizeof(*counters));
+	struct counter *counters = pool_alloc_per_job(session->options.jobs, sizeof(*counters));
 
 	TRY_ALLOC(counters);
 

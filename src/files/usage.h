@@ -15,7 +15,7 @@ int used_binary_order(const void *left, const void *right);
 
 struct used_source {
 	const struct name *path;
-	struct binary *binary; /* one that names it */
+	struct binary *binary; /* the first to be mapped of those that name it */
 };
 
 struct usage {

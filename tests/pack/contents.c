@@ -277,6 +277,31 @@ TEST(sources_go_in_only_on_request)
 		"cmp sample.c \"tree$PWD/sample.c\" && cmp include/sample.h \"tree$PWD/include/sample.h\"");
 }
 
+/* Each thread meets the samples in another order. */
+TEST(a_source_of_two_binaries_is_judged_by_the_first_to_be_mapped)
+{
+	build_c_sample("gcc -gdwarf-4");
+	copy_file("sample", "older");
+	set_age("older", 100);
+
+	struct subject subject = subject_open(".", "/sample");
+	struct fake *fake =
+		FAKE(.word_size = sizeof(long), .arch = "", .big_endian = subject.file->big_endian);
+	u64 ip = MAPPED_TEXT + subject.bias + address_of_symbol("sample", "marker");
+
+	subject_close(&subject);
+	FAKE_EVENT(fake, .name = "cpu-clock");
+	FAKE_MMAP(fake, .pid = 1, .time = 1, .start = MAPPED_TEXT, .size = 0x100000,
+		  .path = "/older");
+	FAKE_MMAP(fake, .pid = 2, .time = 2, .start = MAPPED_TEXT, .size = 0x100000,
+		  .path = "/sample");
+	FAKE_SAMPLE(fake, .pid = 2, .time = 3, .ip = ip);
+	FAKE_SAMPLE(fake, .pid = 1, .time = 4, .ip = ip);
+	fake_save(fake, "perf.data");
+	assert_shell("$ANYPERF pack --symfs=. --sources -o run.data");
+	assert_contains(lines_with(manifest_of("run.data"), "sample.c"), " given ");
+}
+
 TEST(what_is_no_source_file_stays_out)
 {
 	write_text("shadow", "root:secret\n");
