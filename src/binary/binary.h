@@ -13,8 +13,7 @@ struct search_options {
 	const char *symfs, *kallsyms, *vmlinux;
 	const char *const *symbols; /* folders, files and tarballs, matched by build id */
 	size_t symbols_count;
-	bool keeps_evidence; /* where it has looked and what it has read: see
-				binary/search/findings.h */
+	bool keeps_evidence; /* where it has looked and what it has read: see search/findings.h */
 };
 
 /* There is one for each symbol that was hit, so pointers can be compared. */

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "binary/dwarf/dwarf.h"
+#include "binary/elf/compressed.h"
 #include "binary/elf/debug_sections.h"
 #include "binary/elf/elf_symbols.h"
 #include "binary/search/debug_files.h"
@@ -25,7 +26,7 @@ struct known_file {
 	struct file_key key;
 	struct image image; /* its lock guards the whole */
 	struct kallsyms kallsyms;
-	bool tried;
+	struct once tried;
 	int problem; /* the errno of that try */
 };
 
@@ -51,7 +52,6 @@ void files_free(struct files *files)
 		image_close_debug_files(&known->image);
 		free(known->image.path);
 		elf_file_close(known->image.file);
-		text_free(&known->image.inflated_file);
 		pthread_mutex_destroy(&known->image.lock);
 		kallsyms_free(&known->kallsyms);
 		free(known);
@@ -91,57 +91,6 @@ static struct known_file *find_or_add(struct files *files, struct file_key key)
 	return known;
 }
 
-struct elf_file *files_inflate_elf(struct bytes packed, struct text *plain)
-{
-	const struct compression *method = compression_by_magic(packed);
-	u64 limit = inflation_limit(packed.size);
-	struct decompressor *stream = NULL;
-
-	errno = ENOEXEC;
-	if (!method)
-		return NULL;
-
-	struct error *error = decompressor_create(method, &stream);
-	size_t produced = 1;
-
-	while (!error && produced && plain->length < limit &&
-	       (plain->length < SELFMAG || bytes_start_with(text_bytes(plain), ELFMAG)) &&
-	       text_reserve(plain, KIB(64))) {
-		error = decompressor_run(stream, &packed, (u8 *)plain->data + plain->length,
-					 KIB(64), &produced);
-		plain->length += produced;
-	}
-
-	bool is_whole = !error && !produced && decompressor_at_end(stream);
-	bool lacks_memory = plain->failed || (error && error->kind == ERROR_NO_MEMORY);
-	int problem = lacks_memory ? ENOMEM : plain->length < limit ? ENOEXEC : EFBIG;
-
-	error_free(error);
-	decompressor_destroy(stream);
-	if (is_whole)
-		return elf_file_in_memory(plain->data, plain->length);
-	text_free(plain);
-	errno = problem;
-	return NULL;
-}
-
-static struct elf_file *open_plain_or_compressed(int fd, struct text *plain)
-{
-	struct elf_file *file = elf_file_open(fd);
-	struct stat status;
-	struct bytes packed;
-
-	if (file || errno != ENOEXEC)
-		return file;
-	if (fstat(fd, &status) < 0 || !file_map(fd, 0, (u64)status.st_size, &packed)) {
-		errno = errno == ENOMEM ? ENOMEM : ENOEXEC;
-		return NULL;
-	}
-	file = files_inflate_elf(packed, plain);
-	file_unmap(packed);
-	return file;
-}
-
 static struct elf_file *open_vdso(void)
 {
 	struct bytes vdso = this_machine_vdso();
@@ -178,32 +127,24 @@ static bool parse(const struct files *files, struct known_file *known, struct lo
 	if (!image->path)
 		return false;
 	if (compression_by_magic(at.member))
-		image->file = files_inflate_elf(at.member, &image->inflated_file);
+		image->file = elf_file_inflate(at.member);
 	else if (content.data)
 		image->file = elf_file_in_memory((void *)content.data, content.size);
 	else
-		image->file = at.fd < 0 ? open_vdso()
-					: open_plain_or_compressed(at.fd, &image->inflated_file);
+		image->file = at.fd < 0 ? open_vdso() : elf_file_open_or_inflate(at.fd);
 	return image->file;
 }
 
 static struct known_file *parse_once(struct files *files, struct file_key key, struct location at)
 {
 	struct known_file *known = find_or_add(files, key);
-	int problem = ENOMEM;
 
-	if (known) {
-		pthread_mutex_lock(&known->image.lock);
-		if (!known->tried && !parse(files, known, at))
-			known->problem = errno;
-		known->tried = true;
-		problem = known->problem;
-		pthread_mutex_unlock(&known->image.lock);
+	if (known && once_begin(&known->tried, &known->image.lock)) {
+		known->problem = parse(files, known, at) ? 0 : errno;
+		once_end(&known->tried, &known->image.lock);
 	}
-	if (problem == ENOMEM)
-		files->out_of_memory = true;
-	errno = problem;
-	return problem ? NULL : known;
+	errno = known ? known->problem : ENOMEM;
+	return files_note_errno(files, !errno) ? known : NULL;
 }
 
 static struct known_file *parse_and_close(struct files *files, int fd, const char *path,
@@ -367,42 +308,12 @@ void files_note_companion(struct files *files, struct companion companion)
 	pthread_mutex_unlock(&files->lock);
 }
 
-void put_path_by_build_id(struct text *path, const char *folder, const struct build_id *id)
-{
-	text_printf(path, "%s/.build-id/%02x/", folder, id->bytes[0]);
-	text_hex_bytes(path, (struct bytes){id->bytes + 1, id->size - 1U});
-}
-
-bool files_place_by_build_id(const struct files *files, unsigned index, const struct build_id *id,
-			     const char *member, struct text *path)
-{
-	const struct {
-		const char *root;
-		bool is_perf_cache;
-	} places[] = {{files->symfs, true}, {files->home, true}, {files->symfs}, {""}};
-
-	for (size_t i = 0; id->size && i < COUNT_OF(places); i++) {
-		if (!places[i].root || index--)
-			continue;
-		path->length = 0;
-		text_put(path, places[i].root);
-		put_path_by_build_id(path, places[i].is_perf_cache ? "/.debug" : "/usr/lib/debug",
-				     id);
-		text_put(path, places[i].is_perf_cache ? "/" : ".debug");
-		text_put(path, places[i].is_perf_cache ? member : "");
-		return true;
-	}
-	return false;
-}
-
 void image_load(struct files *files, struct image *image, bool looks_beside)
 {
-	pthread_mutex_lock(&image->lock);
-	if (!image->loaded) {
-		image->loaded = true;
+	if (once_begin(&image->loaded, &image->lock)) {
 		image_find_debug_files(files, image, looks_beside);
 		files_note_memory(
 			files, elf_read_symbols(image->file, image->symbol_file, &image->symbols));
+		once_end(&image->loaded, &image->lock);
 	}
-	pthread_mutex_unlock(&image->lock);
 }

@@ -5,14 +5,13 @@
 #pragma once
 
 #include <errno.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <sys/stat.h>
 
 #include "base/text.h"
 #include "binary/elf/elf_file.h"
 #include "binary/frames/frame_tables.h"
 #include "binary/kallsyms.h"
+#include "binary/once.h"
 #include "binary/search/servers.h"
 #include "binary/search/shelf.h"
 #include "binary/search/verdict.h"
@@ -23,17 +22,15 @@ struct image {
 	struct elf_file *file;
 	char *path; /* under which it was first opened; "" for the vdso; if packed, as recorded */
 	bool is_packed, is_from_tarball;
-	struct text inflated_file; /* the content of a compressed module */
 	pthread_mutex_t lock;
 	/* Set by image_load(): */
-	bool loaded;
+	struct once loaded;
 	struct elf_file *debug; /* belongs to `file`, and has a .symtab or DWARF; may be NULL */
 	char *debug_path;
 	struct refusal
 		served_debug; /* what debuginfod said to it; owns its path, which may be NULL */
-	struct build_id debug_key; /* the build id, or else the checksum in the link */
-	struct elf_file *embedded; /* from .gnu_debugdata; may be NULL */
-	struct text embedded_content;
+	struct build_id debug_key;	    /* the build id, or else the checksum in the link */
+	struct elf_file *embedded;	    /* from .gnu_debugdata; may be NULL */
 	const struct elf_file *symbol_file; /* the one whose .symtab counts; NULL if none has one */
 	struct symbols symbols;
 	/* Loaded on first use: */
@@ -42,12 +39,17 @@ struct image {
 	struct frame_tables frames;
 };
 
+/* Of a loaded image: the file to ask for its symbols, even if none has a .symtab. */
+static inline const struct elf_file *image_symbol_file(const struct image *image)
+{
+	return image->symbol_file ?: image->file;
+}
+
 /* A file that was found, and is yet to be verified. */
 struct candidate {
 	const char *path;
 	struct stat status;
-	bool device_varies; /* its file system shows stat() another device than the kernel records
-			     */
+	bool device_varies; /* stat() shows another device there than the kernel records */
 	u32 generation;	    /* of its inode; 0 if not known */
 	struct image *image;
 };
@@ -102,8 +104,6 @@ bool files_open_packed(struct files *files, const struct packed_file *file,
 const struct kallsyms *files_packed_kallsyms(struct files *files, const struct packed_file *file);
 bool files_open_shelved(struct files *files, const struct shelved *file, struct candidate *result);
 const struct kallsyms *files_shelved_kallsyms(struct files *files, const struct shelved *file);
-/* Inflates a compressed ELF file into `plain`, which must outlive the result. */
-struct elf_file *files_inflate_elf(struct bytes packed, struct text *plain);
 
 /* Before any search. From then on its files serve all recordings. `archive` may be NULL. */
 MUST_CHECK bool files_add_archive(struct files *files, const struct archive *archive);
@@ -114,15 +114,5 @@ const struct packed_file *files_packed_by_id(const struct files *files, enum pac
 struct image *files_packed_companion(struct files *files, const struct build_id *id);
 void files_note_companion(struct files *files, struct companion companion);
 
-/* Finds the debug file and reads the symbols, unless that is done. `looks_beside`: in `beside` too.
- */
+/* Finds the debug file and reads the symbols, once. `looks_beside`: in `beside` too. */
 void image_load(struct files *files, struct image *image, bool looks_beside);
-
-/*
- * Sets `path` to one after the other of the places where files are kept by build id, for `index`
- * from 0; false after the last. `member` is what perf's cache calls the file, such as "elf".
- */
-bool files_place_by_build_id(const struct files *files, unsigned index, const struct build_id *id,
-			     const char *member, struct text *path);
-/* Appends "FOLDER/.build-id/I/D". */
-void put_path_by_build_id(struct text *path, const char *folder, const struct build_id *id);

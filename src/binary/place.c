@@ -51,8 +51,7 @@ static struct error *place_in_kernel(struct binaries *binaries, enum cpu_mode mo
 				    .mode = (u8)mode};
 	struct bytes path = mmap->path;
 
-	/* With page table isolation, x86 kernels 4.15 to 4.19 map their entry code a second time.
-	 */
+	/* With page table isolation, x86 kernels 4.15 to 4.19 map their entry code twice. */
 	if (mode == MODE_KERNEL && bytes_equal(path, bytes_of("__entry_SYSCALL_64_trampoline"))) {
 		*result = (struct placement){binaries->kernel, mmap->file_offset - mmap->start};
 		return NULL;

@@ -95,7 +95,7 @@ struct binaries {
 	struct period period;
 	VECTOR(struct process_root) roots;
 	struct kallsyms embedded_kallsyms;
-	bool has_period, has_parsed_kallsyms;
+	struct once period_estimated, kallsyms_parsed;
 
 	struct text packed_kallsyms; /* as given to a packer */
 };
@@ -145,7 +145,7 @@ struct binary_state {
 	struct text jit_copy; /* the parsed entries of a map or a dump */
 
 	/* Under `lock`: the ELF file of a kernel or module that kallsyms names. */
-	bool has_sought_image;
+	struct once image_sought;
 	struct image *late_image;
 	struct symbol_source late_source;
 	struct refusal late_refusal;

@@ -122,8 +122,7 @@ static struct error *diagnose(struct diagnoses *diagnoses, struct diagnosis *dia
 	return NULL;
 }
 
-/* Mappings that perf makes up for running processes describe a file in other terms than the
- * kernel's. */
+/* The mappings that perf makes up for running processes describe a file in other terms. */
 static bool is_same_file(const void *left, const void *right)
 {
 	const struct diagnosis *a = left, *b = right;

@@ -3,7 +3,6 @@
 
 #include "profile/session.h"
 
-/* The session must keep the evidence of its search. `verbose` lists the places for healthy ones
- * too. */
+/* The session must keep the evidence of its search. `verbose` details healthy binaries too. */
 MUST_CHECK struct error *doctor_print(struct session *session, bool json, bool verbose,
 				      struct text *text);

@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "binary/search/places.h"
 #include "files/pack.h"
 #include "format/packed/archive.h"
 
@@ -29,8 +30,7 @@ static void put_inside(struct text *out, const char *path)
 static void put_by_id(struct text *out, const char *root, const struct build_id *id,
 		      const char *end)
 {
-	text_printf(out, "%s/.build-id/%02x/", root, id->bytes[0]);
-	text_hex_bytes(out, (struct bytes){id->bytes + 1, id->size - 1U});
+	put_path_by_build_id(out, root, id);
 	text_put(out, end);
 }
 

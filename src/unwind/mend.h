@@ -1,5 +1,4 @@
-/* Puts right what the kernel's walk along frame pointers gets wrong about the innermost function.
- */
+/* Puts right what the kernel's frame-pointer walk gets wrong about the innermost function. */
 #pragma once
 
 #include "unwind/stack.h"

@@ -65,8 +65,7 @@ static struct site *add_site(struct sites *sites, const struct process_view *vie
 		site->shortcut = shortcut_for(site->rules[0], view->arch->unwinding);
 	site->may_be_code = binary_may_hold_code(site->binary, site->offset);
 
-	/* As in perf, a caller shows an address within its call. No call leads to a signal frame.
-	 */
+	/* As in perf, a caller shows an address within its call. A signal frame has none. */
 	bool after_call = !site->interrupted && !(site->rule_count && site->rules[0]->signal_frame);
 
 	site->step_back = (u8)((view->arch->has_mode_bit & site->offset) + after_call);

@@ -247,8 +247,7 @@ struct error *stack_build(struct stack *stack, struct locator *locator,
 	else if (record->mode != MODE_USER)
 		add(&builder, record->sample.ip);
 
-	/* simpleperf puts the sampled address into the chain even where it leaves the rest to us.
-	 */
+	/* simpleperf puts the sampled address into the chain even if it leaves us the rest. */
 	if (fields & SAMPLE_STACK_USER && fields & SAMPLE_REGS_USER &&
 	    (!builder.has_user_frames ||
 	     (builder.position == 1 && record->sample.user_stack.size))) {

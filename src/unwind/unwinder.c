@@ -13,8 +13,7 @@ struct unwinder {
 	struct site *site;	     /* of the state's pc */
 	const struct binary *callee; /* of the frame before it */
 	bool frame_unknown;	     /* of the state, only the pc is right */
-	/* The frames that are certain. Those after them hang on a return address yet to be checked.
-	 */
+	/* So many frames are certain. The rest hang on a return address yet to be checked. */
 	size_t proven;
 	u64 shortcuts_from; /* up to this stack pointer they have been tried */
 	enum stack_ending ending;

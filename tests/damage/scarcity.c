@@ -75,8 +75,7 @@ static const char *fault_of(const struct trial *trial, struct run run, const cha
 	const char *files = results();
 
 	if (has_failed(run) && has_any(run.err, causes)) {
-		/* A folder grows by whole files. A summary that cannot be printed comes too late.
-		 */
+		/* A folder grows by whole files. An unprintable summary comes too late. */
 		if (strcmp(files, trial->earlier_results) == 0 ||
 		    strcmp(files, trial->usual_results) == 0 ||
 		    (trial->use->traits & UNPACKS && has_all_lines(trial->usual_results, files) &&

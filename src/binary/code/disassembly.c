@@ -254,7 +254,7 @@ static bool map_code(struct sweep *sweep, struct code_range range)
 	if (!sweep->rules->has_mapping_symbols && !range.arch->has_mode_bit)
 		return true;
 	pthread_mutex_lock(&image->lock);
-	elf_map_code(image->symbol_file ? image->symbol_file : image->file, map);
+	elf_map_code(image_symbol_file(image), map);
 	pthread_mutex_unlock(&image->lock);
 	return true;
 }
@@ -267,8 +267,9 @@ struct error *disassemble(struct disassembler *disassembler, struct code_range r
 	if (range.end <= range.start)
 		return NULL;
 	if (range.end - range.start > cursor_left(&bytes))
-		return error_new(ERROR_DAMAGED, "the file lacks the code from %#llx to %#llx",
-				 (unsigned long long)range.start, (unsigned long long)range.end);
+		return error_new(ERROR_DAMAGED,
+				 "the file lacks the code from %#" PRIx64 " to %#" PRIx64,
+				 range.start, range.end);
 
 	struct sweep sweep = {
 		disassembler,

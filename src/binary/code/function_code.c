@@ -79,8 +79,7 @@ static u64 find_unplaced(struct image *image, struct bytes name)
 {
 	pthread_mutex_lock(&image->lock);
 
-	u64 address =
-		elf_unplaced_symbol(image->symbol_file ? image->symbol_file : image->file, name);
+	u64 address = elf_unplaced_symbol(image_symbol_file(image), name);
 
 	pthread_mutex_unlock(&image->lock);
 	return address;

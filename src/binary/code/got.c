@@ -59,8 +59,7 @@ static u64 dynamic_value(const struct elf_file *file, u64 tag)
 	return 0;
 }
 
-/* MIPS has no relocations here: after the local slots, there is one for each of the last symbols.
- */
+/* MIPS has no relocations here: after the local slots comes one for each of the last symbols. */
 static void name_mips_slots(const struct elf_file *file, u64 table, struct got_slot *slots,
 			    size_t count)
 {

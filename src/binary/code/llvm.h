@@ -24,7 +24,6 @@ MUST_CHECK struct error *llvm_printer_open(struct llvm *llvm, struct llvm_dialec
 					   struct llvm_printer **result);
 void llvm_printer_close(const struct llvm *llvm, struct llvm_printer *printer);
 
-/* Appends words with single blanks between them. Returns the bytes used: 0 if they are not known.
- */
+/* Appends words with single blanks between them. Returns the bytes used: 0 if unknown. */
 size_t llvm_print(const struct llvm *llvm, struct llvm_printer *printer, struct bytes code,
 		  u64 address, struct text *text);

@@ -1,8 +1,9 @@
 /* The forms in which DWARF stores a value. */
 #pragma once
 
+#include <dwarf.h>
+
 #include "base/cursor.h"
-#include "binary/dwarf/constants.h"
 
 /* What the header of a unit or a line table says about the sizes of its values. */
 struct encoding {

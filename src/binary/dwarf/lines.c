@@ -1,5 +1,7 @@
 #include "binary/dwarf/lines.h"
 
+enum { EXTENDED_OPCODE = 0 };
+
 /* Rows for one stretch of code, in the order of their addresses. */
 struct sequence {
 	u64 start, end;
@@ -200,7 +202,7 @@ static bool run(struct program *program, struct cursor code)
 			ok = add_row(program->lines, &at);
 		} else if (opcode == DW_LNS_copy) {
 			ok = add_row(program->lines, &at);
-		} else if (opcode == DW_LNS_extended) {
+		} else if (opcode == EXTENDED_OPCODE) {
 			ok = run_extended(program, &code, &at);
 		} else {
 			run_standard(program, opcode, &code, &at);

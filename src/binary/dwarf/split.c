@@ -2,7 +2,7 @@
 #include "base/put.h"
 #include "binary/dwarf/companions.h"
 #include "binary/elf/debug_sections.h"
-#include "binary/search/debug_files.h"
+#include "binary/search/places.h"
 
 /* A package's table of where each unit lies in each section. */
 struct package_index {
@@ -71,7 +71,8 @@ static bool narrow_to_unit(struct dwarf_file *file, struct bytes index_section, 
 			dwarf_file_narrow(file, SECTION_ABBREV, offset, size);
 		else if (column == DW_SECT_STR_OFFSETS)
 			dwarf_file_narrow(file, SECTION_STR_OFFSETS, offset, size);
-		else if (column == DW_SECT_RNGLISTS && index.is_standard)
+		else if (column == DW_SECT_RNGLISTS &&
+			 index.is_standard) /* GNU's has macros here */
 			dwarf_file_narrow(file, SECTION_RNGLISTS, offset, size);
 	}
 	return row;
@@ -103,13 +104,9 @@ static struct unit *try_image(const struct unit *skeleton, struct image *image)
 
 static struct unit *try_path(const struct unit *skeleton, struct text *path)
 {
-	struct files *files = skeleton->file->files;
-	struct candidate found;
+	struct image *image = files_image_at(skeleton->file->files, path);
 
-	return files_note_memory(files, !path->failed) &&
-			       files_open_image(files, text_string(path), &found)
-		       ? try_image(skeleton, found.image)
-		       : NULL;
+	return image ? try_image(skeleton, image) : NULL;
 }
 
 static struct unit *try_link(const struct unit *skeleton, const char *link)

@@ -1,7 +1,7 @@
 /* Finds the file that dwz names in .gnu_debugaltlink or, for DWARF 5, in .debug_sup. */
 #include "binary/dwarf/companions.h"
 #include "binary/elf/debug_sections.h"
-#include "binary/search/debug_files.h"
+#include "binary/search/places.h"
 
 struct link {
 	const char *path;
@@ -50,12 +50,7 @@ static struct image *if_linked(struct files *files, struct image *image, const s
 
 static struct image *try_path(struct files *files, struct text *path, const struct link *link)
 {
-	struct candidate found;
-
-	return files_note_memory(files, !path->failed) &&
-			       files_open_image(files, text_string(path), &found)
-		       ? if_linked(files, found.image, link)
-		       : NULL;
+	return if_linked(files, files_image_at(files, path), link);
 }
 
 static struct image *try_shelf(struct files *files, struct shelf *shelf, const struct link *link)

@@ -22,7 +22,7 @@ struct debug_section {
 	struct debug_section *next;
 	const u8 *packed; /* tells it from the others */
 	pthread_mutex_t lock;
-	bool tried;
+	struct once tried;
 	struct bytes plain;
 };
 
@@ -137,6 +137,7 @@ static struct bytes make_plain(struct files *files, struct image *image,
 	u8 *plain = malloc(size);
 	bool ok = files_note_memory(files, plain) && unpack(files, stored, plain, size);
 
+	elf_file_release(stored->file, stored->bytes);
 	if (ok && stored->relocations.handle) {
 		pthread_mutex_lock(&image->lock);
 		ok = elf_relocate(stored->file, &stored->relocations, plain, size);
@@ -182,10 +183,9 @@ struct bytes image_debug_section(struct files *files, struct image *image, const
 	if (!files_note_memory(files, section))
 		return (struct bytes){0};
 
-	pthread_mutex_lock(&section->lock);
-	if (!section->tried)
+	if (once_begin(&section->tried, &section->lock)) {
 		section->plain = make_plain(files, image, &stored);
-	section->tried = true;
-	pthread_mutex_unlock(&section->lock);
+		once_end(&section->tried, &section->lock);
+	}
 	return section->plain;
 }

@@ -1,7 +1,9 @@
 #include "binary/elf/elf_file.h"
 
-#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
+#include "base/file.h"
 #include "binary/elf/module_layout.h"
 
 struct elf_section elf_section_at(const struct elf_file *file, size_t index)
@@ -220,21 +222,30 @@ static struct elf_file *adopt(Elf *elf)
 	return NULL;
 }
 
+bool elf_map_whole(int fd, struct bytes *content)
+{
+	struct stat status;
+
+	if (fstat(fd, &status) == 0 && file_map(fd, 0, (u64)status.st_size, content))
+		return true;
+	errno = errno == ENOMEM ? ENOMEM : ENOEXEC;
+	return false;
+}
+
 struct elf_file *elf_file_open(int fd)
 {
-	errno = 0;
+	struct bytes content;
 
-	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	if (!elf_map_whole(fd, &content))
+		return NULL;
 
-	/* Parts with the descriptor; reads the file if it could not be mapped. */
-	if (elf_kind(elf) == ELF_K_ELF && elf_cntl(elf, ELF_C_FDREAD) == 0)
-		return adopt(elf);
+	struct elf_file *file = elf_file_in_memory((void *)content.data, content.size);
 
-	int problem = errno == ENOMEM ? ENOMEM : ENOEXEC;
-
-	elf_end(elf);
-	errno = problem;
-	return NULL;
+	if (file)
+		file->is_mapped = true;
+	else
+		file_unmap(content);
+	return file;
 }
 
 struct elf_file *elf_file_in_memory(void *bytes, size_t size)
@@ -248,6 +259,17 @@ void elf_file_close(struct elf_file *file)
 	if (!file)
 		return;
 	elf_end(file->elf);
+	if (file->is_mapped)
+		file_unmap(file->content);
+	free(file->inflated);
 	free(file->segments.items);
 	free(file);
+}
+
+void elf_file_release(const struct elf_file *file, struct bytes part)
+{
+	size_t lead = (uintptr_t)part.data % (size_t)getpagesize();
+
+	if (file->is_mapped)
+		madvise((void *)(part.data - lead), lead + part.size, MADV_DONTNEED);
 }

@@ -23,6 +23,8 @@ struct elf_file {
 	const struct arch *arch; /* NULL if unknown */
 	struct build_id build_id;
 	struct bytes content; /* the whole file */
+	bool is_mapped;	      /* by itself */
+	void *inflated;	      /* the content, if it is its own */
 	VECTOR(struct segment) segments;
 	struct segment eh_frame_header, arm_exidx; /* empty if there is none */
 	bool lacks_code; /* a debug file: its segments no longer tell where code lay in the file */
@@ -37,6 +39,10 @@ struct elf_section {
 struct elf_file *elf_file_open(int fd);
 struct elf_file *elf_file_in_memory(void *bytes, size_t size);
 void elf_file_close(struct elf_file *file);
+/* For a part of the content that has been copied: it takes no memory until it is read again. */
+void elf_file_release(const struct elf_file *file, struct bytes part);
+/* For file_unmap(). False with the same errno. */
+MUST_CHECK bool elf_map_whole(int fd, struct bytes *content);
 
 struct elf_section elf_section_at(const struct elf_file *file, size_t index);
 /* Moves `section`, which starts out zeroed, to the next one; false after the last. */

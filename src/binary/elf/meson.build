@@ -1,4 +1,5 @@
 sources += files(
+  'compressed.c',
   'debug_sections.c',
   'elf_file.c',
   'elf_symbols.c',

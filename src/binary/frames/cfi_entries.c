@@ -1,6 +1,5 @@
 /* Finds and decodes the entries of call frame information. */
-#include <dwarf.h>
-
+#include "binary/dwarf/forms.h"
 #include "binary/frames/cfi.h"
 
 enum { HEADER_VERSION = 1, PAIR_SIZE = 8, FORMAT_MASK = 0x0f, BASE_MASK = 0x70 };
@@ -83,17 +82,13 @@ static bool read_piece(const struct cfi *cfi, u64 offset, struct piece *piece)
 
 	cursor_skip(&cursor, offset);
 
-	u64 length = cursor_u32(&cursor);
-	bool is_long = length == UINT32_MAX;
+	u8 offset_size;
 
-	if (is_long)
-		length = cursor_u64(&cursor);
-
-	u64 id_offset = cfi->bytes.size - cursor_left(&cursor);
-
-	piece->body = cursor_over(cursor_bytes(&cursor, length), cfi->big_endian);
+	piece->body = take_contribution(&cursor, &offset_size);
 	piece->end = cfi->bytes.size - cursor_left(&cursor);
 
+	bool is_long = offset_size == 8;
+	u64 id_offset = piece->end - cursor_left(&piece->body);
 	u64 id = cursor_sized(&piece->body, is_long && cfi->is_debug_frame ? 8 : 4);
 
 	piece->is_common =

@@ -26,19 +26,16 @@ static void prepare(struct files *files, struct image *image, enum frame_table t
 
 	if (table == DEBUG_FRAME)
 		debug_frame = image_debug_section(files, image, ".debug_frame");
-	pthread_mutex_lock(&image->lock);
-	if (!image->frames.ready[table]) {
+	if (once_begin(&image->frames.prepared[table], &image->lock)) {
 		*cfi = (struct cfi){debug_frame, .big_endian = image->file->big_endian,
 				    .is_debug_frame = table == DEBUG_FRAME,
 				    .word_size = image->file->word_size};
 		if (table == EH_FRAME)
 			find_eh_frame(image->file, cfi);
 		cfi->bytes.size = MIN(cfi->bytes.size, INT32_MAX);
-		if (!cfi_index(cfi))
-			files->out_of_memory = true;
-		image->frames.ready[table] = true;
+		files_note_memory(files, cfi_index(cfi));
+		once_end(&image->frames.prepared[table], &image->lock);
 	}
-	pthread_mutex_unlock(&image->lock);
 }
 
 bool image_table_rule(struct files *files, struct image *image, enum frame_table table, u64 address,
@@ -46,7 +43,7 @@ bool image_table_rule(struct files *files, struct image *image, enum frame_table
 {
 	const struct cfi *cfi = &image->frames.tables[table];
 
-	if (!image->frames.ready[table])
+	if (!image->frames.prepared[table].done)
 		prepare(files, image, table);
 	return cfi_find(cfi, address, entry) &&
 	       cfi_rule(cfi, entry, image->file->arch->unwinding, address, rule);

@@ -1,9 +1,8 @@
 /* An image's call frame information. Each table is found and indexed when it is first needed. */
 #pragma once
 
-#include <stdatomic.h>
-
 #include "binary/frames/cfi.h"
+#include "binary/once.h"
 
 struct files;
 struct image;
@@ -12,7 +11,7 @@ enum frame_table { EH_FRAME, DEBUG_FRAME, FRAME_TABLE_COUNT };
 
 /* A zeroed one is ready. */
 struct frame_tables {
-	atomic_bool ready[FRAME_TABLE_COUNT];
+	struct once prepared[FRAME_TABLE_COUNT];
 	struct cfi tables[FRAME_TABLE_COUNT];
 };
 

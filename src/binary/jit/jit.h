@@ -10,8 +10,7 @@
 /* A runtime announces its dump by mapping it. */
 bool binary_is_jitdump(const struct binary *binary);
 
-/* The times, first and last, between which the dump's process has the code that it has at `time`.
- */
+/* The first and last times at which the dump's process has the code that it has at `time`. */
 struct jit_span {
 	u64 from, until;
 };

@@ -41,7 +41,7 @@ struct jit_code {
 	struct symbols sole_stays;	 /* by address; without an item where there are several */
 	VECTOR(struct jit_block) blocks; /* by key and stay; empty if no stays overlap */
 
-	atomic_bool has_lines;
+	struct once lines_read;
 	struct symbols lines; /* source frames, by offset */
 };
 

@@ -79,12 +79,9 @@ const struct source_frame *jit_source_at(struct binary *binary, u64 offset)
 	struct binary_store *store = state->binaries->store;
 	struct jit_code *code = state->jit_code;
 
-	if (code && !code->has_lines) {
-		pthread_mutex_lock(&state->lock);
-		if (!code->has_lines)
-			store_note_memory(store, read_lines(code, store->names));
-		code->has_lines = true;
-		pthread_mutex_unlock(&state->lock);
+	if (code && once_begin(&code->lines_read, &state->lock)) {
+		store_note_memory(store, read_lines(code, store->names));
+		once_end(&code->lines_read, &state->lock);
 	}
 	return code ? symbols_find_item(&code->lines, offset) : NULL;
 }

@@ -2,13 +2,14 @@
 
 #include <errno.h>
 #include <libdeflate.h>
-#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/put.h"
+#include "binary/elf/compressed.h"
 #include "binary/elf/debug_sections.h"
+#include "binary/search/places.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
@@ -200,18 +201,12 @@ static void search_by_build_id(struct debug_search *search)
 			try_path(search);
 }
 
-/* With the last slash. */
-static int folder_length(const char *path)
-{
-	return (int)(basename(path) - path);
-}
-
 static void try_in_folder(struct debug_search *search, const char *root, const char *tree,
 			  const char *of, const char *subfolder, const char *name)
 {
 	search->path.length = 0;
-	text_printf(&search->path, "%s%s%.*s%s%s", root, tree, folder_length(of), of, subfolder,
-		    name);
+	text_printf(&search->path, "%s%s%.*s%s%s", root, tree, (int)(basename(of) - of), of,
+		    subfolder, name);
 	try_path(search);
 }
 
@@ -253,8 +248,7 @@ static struct elf_file *open_embedded(struct files *files, struct image *image)
 	struct elf_section section = elf_section_named(image->file, ".gnu_debugdata");
 	struct cursor packed = elf_section_content(image->file, &section);
 
-	image->embedded = files_inflate_elf(cursor_bytes(&packed, cursor_left(&packed)),
-					    &image->embedded_content);
+	image->embedded = elf_file_inflate(cursor_bytes(&packed, cursor_left(&packed)));
 	files_note_errno(files, image->embedded);
 	return image->embedded && content_of(image->embedded) & HAS_SYMTAB ? image->embedded : NULL;
 }
@@ -288,22 +282,4 @@ void image_close_debug_files(struct image *image)
 	free(image->debug_path);
 	free((char *)image->served_debug.path);
 	elf_file_close(image->embedded);
-	text_free(&image->embedded_content);
-}
-
-bool files_place_of_link(const struct files *files, unsigned index, const char *referrer,
-			 const char *link, struct text *path)
-{
-	bool is_absolute = *link == '/';
-	unsigned count = is_absolute && files->symfs ? 2 : 1;
-
-	if (index >= count || !referrer || strlen(link) >= PATH_MAX)
-		return false;
-	path->length = 0;
-	if (is_absolute)
-		text_put(path, index + 1 < count ? files->symfs : "");
-	else
-		text_add(path, referrer, (size_t)folder_length(referrer));
-	text_put(path, link);
-	return true;
 }

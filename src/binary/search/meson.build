@@ -1,6 +1,7 @@
 sources += files(
   'debug_files.c',
   'findings.c',
+  'places.c',
   'provenance.c',
   'search.c',
   'search_elf.c',

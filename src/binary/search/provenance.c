@@ -151,15 +151,11 @@ struct period recording_period(const struct search *search)
 {
 	struct binaries *binaries = search->binaries;
 
-	pthread_mutex_lock(&binaries->lazy_lock);
-	if (!binaries->has_period)
+	if (once_begin(&binaries->period_estimated, &binaries->lazy_lock)) {
 		binaries->period = estimate_period(search);
-	binaries->has_period = true;
-
-	struct period period = binaries->period;
-
-	pthread_mutex_unlock(&binaries->lazy_lock);
-	return period;
+		once_end(&binaries->period_estimated, &binaries->lazy_lock);
+	}
+	return binaries->period;
 }
 
 bool is_same_boot(const struct search *search)

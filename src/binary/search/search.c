@@ -177,7 +177,6 @@ static void seek_late_image(struct binary *binary)
 	state->late_source = found.source;
 	state->late_image = found.image;
 	state->late_refusal = found.refusal;
-	state->has_sought_image = true;
 }
 
 struct image *search_debug_image(struct binary *binary, struct symbol_source *source)
@@ -190,10 +189,10 @@ struct image *search_debug_image(struct binary *binary, struct symbol_source *so
 	    (kind != BINARY_KERNEL && kind != BINARY_MODULE))
 		return state->image;
 
-	pthread_mutex_lock(&state->lock);
-	if (!state->has_sought_image)
+	if (once_begin(&state->image_sought, &state->lock)) {
 		seek_late_image(binary);
-	pthread_mutex_unlock(&state->lock);
+		once_end(&state->image_sought, &state->lock);
+	}
 	*source = state->late_source;
 	return state->late_image;
 }

@@ -10,8 +10,7 @@ struct image *search_debug_image(struct binary *binary, struct symbol_source *so
 /* What a packed file calls the binary. */
 struct packed_entry search_packed_entry(const struct search *search, enum packed_kind kind);
 
-/* For the search_*.c files. Each function that looks somewhere returns true when the search is
- * over. */
+/* For the search_*.c files. A function that looks somewhere gives true if the search is over. */
 
 /* Keeps the refusal that tells most. Returns whether `verdict` accepts. */
 bool search_weigh(struct search *search, enum verdict verdict, const char *path);

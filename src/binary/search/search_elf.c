@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "binary/elf/elf_symbols.h"
+#include "binary/search/places.h"
 #include "binary/search/search.h"
 
 /* KASLR moves a kernel as a whole, so one symbol gives the distance. */
@@ -12,8 +13,7 @@ static enum verdict place_vmlinux(const struct search *search, struct image *ima
 									  : KERNEL_NOT_PLACED;
 	pthread_mutex_lock(&image->lock);
 
-	u64 linked = elf_symbol_value(image->symbol_file ? image->symbol_file : image->file,
-				      search->kernel.reference);
+	u64 linked = elf_symbol_value(image_symbol_file(image), search->kernel.reference);
 
 	pthread_mutex_unlock(&image->lock);
 	*shift = linked - search->kernel.reference_address;

@@ -1,4 +1,5 @@
 /* The search for the symbols of the kernel and its modules. */
+#include "binary/search/places.h"
 #include "binary/search/search.h"
 
 static bool use_kallsyms(struct search *search, const struct kallsyms *kallsyms, u64 shift,
@@ -64,11 +65,10 @@ static bool try_embedded_kallsyms(struct search *search)
 
 	if (!text.size)
 		return false;
-	pthread_mutex_lock(&binaries->lazy_lock);
-	if (!binaries->has_parsed_kallsyms)
+	if (once_begin(&binaries->kallsyms_parsed, &binaries->lazy_lock)) {
 		store_note_memory(search->store, kallsyms_parse(text, kallsyms));
-	binaries->has_parsed_kallsyms = true;
-	pthread_mutex_unlock(&binaries->lazy_lock);
+		once_end(&binaries->kallsyms_parsed, &binaries->lazy_lock);
+	}
 	return kallsyms->core.count && use_kallsyms(search, kallsyms, 0, true, true);
 }
 

@@ -86,8 +86,7 @@ static void put_request(struct text *text, enum served_kind kind, const struct b
 	text_printf(text, "/%s", kind_names[kind]);
 }
 
-/* The size of what the library keeps for a request, or -1. The places: debuginfod-client-config(7).
- */
+/* The size of what the library keeps for a request, or -1. See debuginfod-client-config(7). */
 static off_t look_in_cache(enum served_kind kind, const struct build_id *id, struct text *path)
 {
 	static const char *const places[][2] = {

@@ -337,8 +337,7 @@ static bool is_file(const char *path, const struct stat *file)
 {
 	struct stat status;
 
-	return stat(path, &status) == 0 && status.st_dev == file->st_dev &&
-	       status.st_ino == file->st_ino;
+	return stat(path, &status) == 0 && file_is_same(&status, file);
 }
 
 static bool has_root(const struct shelf *shelf, const struct stat *file)

@@ -1,5 +1,6 @@
 #include "binary/search/trust.h"
 
+#include "binary/search/places.h"
 #include "binary/search/provenance.h"
 #include "format/reader.h"
 
@@ -36,9 +37,7 @@ static bool was_last_touched_by_perf(struct search *search, const struct candida
 	bool linked = false;
 
 	for (unsigned i = 0; !linked && files_place_by_build_id(files, i, id, "elf", &path); i++) {
-		if (stat(text_string(&path), &link) < 0 ||
-		    link.st_ino != candidate->status.st_ino ||
-		    link.st_dev != candidate->status.st_dev)
+		if (stat(text_string(&path), &link) < 0 || !file_is_same(&link, &candidate->status))
 			continue;
 		path.length -= strlen("elf");
 		linked = stat(text_string(&path), &folder) == 0 &&

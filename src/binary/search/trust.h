@@ -9,8 +9,7 @@
 /* How a file came to be considered. */
 enum origin {
 	GIVEN_BY_USER,	   /* through --symfs, --kallsyms or --vmlinux */
-	FOUND_BY_BUILD_ID, /* in a cache or a usual place, where only its build id can vouch for it
-			    */
+	FOUND_BY_BUILD_ID, /* in a cache or a usual place, where only that vouches for it */
 	ON_THIS_MACHINE,   /* at the recorded path, or as the running kernel shows it */
 };
 
