@@ -4,18 +4,25 @@
 #include <unistd.h>
 
 #include "base/pool.h"
+#include "cli/console.h"
 
 #define AT(member) offsetof(struct common_arguments, member)
 
 static const struct option_spec input[] = {
 	{"input", 'i', OPTION_LIST, AT(operands), "FILE", INPUT_HELP},
-	{"force", 'f', OPTION_ALWAYS, .help = "read files of any owner"},
+	FORCE_OPTION,
 	{0},
 };
 
 static const struct option_spec verbose[] = {
 	{"verbose", 'v', OPTION_FLAG, AT(verbose),
 	 .help = "say on standard error what kind of file each one is"},
+	{0},
+};
+
+static const struct option_spec colour[] = {
+	{"stdio-color", 0, OPTION_OPTIONAL, AT(colour), "WHEN", "always, never or auto",
+	 .claims = console_is_colour_use},
 	{0},
 };
 
@@ -89,6 +96,7 @@ static const struct option_spec general[] = {
 
 const struct option_group input_group = {"Input", input};
 const struct option_group verbose_group = {"Input", verbose};
+const struct option_group colour_group = {"Output", colour};
 const struct option_group header_group = {"Header", header};
 const struct option_group filter_group = {"Filters", filter};
 const struct option_group search_group = {"Finding names", search};

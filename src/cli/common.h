@@ -10,6 +10,7 @@ struct common_arguments {
 	const char *output;	 /* the file that a command writes; NULL or "-": standard output */
 	bool help, no_pager, verbose, strict, reads_twice;
 	bool header, header_only, full_header;
+	const char *colour;
 	struct search_options search;
 	struct strings symbol_paths;
 	struct filter_options filter;
@@ -19,18 +20,13 @@ struct common_arguments {
 	unsigned max_stack, jobs;
 };
 
-extern const struct option_group input_group, verbose_group, header_group, filter_group,
-	search_group, names_group, general_group;
+extern const struct option_group input_group, verbose_group, colour_group, header_group,
+	filter_group, search_group, names_group, general_group;
 
 #define INPUT_HELP                                                \
 	"a recording, or - for standard input; may be repeated\n" \
 	"(default: standard input if it is a pipe, else perf.data)"
 
-/* The refused flags that perf's `report` and `script` have in common. */
 /* clang-format off */
-#define REFUSED_SAMPLE_FLAGS                                                        \
-	{"addr2line"}, {"demangle-kernel"}, {"dump-raw-trace", 'D'},                \
-	{"full-source-path"}, {"itrace"}, {"no-demangle"},              \
-	{"show-on-off-events"}, {"stitch-lbr"}, {"switch-off"}, {"switch-on"},      \
-	{"unwind-style"}
+#define FORCE_OPTION {"force", 'f', OPTION_ALWAYS, .help = "read files of any owner"}
 /* clang-format on */

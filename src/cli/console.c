@@ -148,16 +148,28 @@ int console_finish(struct console *console, struct error *error)
 	return console->notes.damaged ? STATUS_DAMAGED : STATUS_DONE;
 }
 
-struct error *console_set_colour(struct console *console, const char *word)
+static bool find_colour_use(const char *word, enum colour_use *use)
 {
 	static const char *const words[] = {
 		[COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"};
 
 	for (size_t i = 0; i < COUNT_OF(words); i++) {
 		if (strcmp(word, words[i]) == 0) {
-			console->colour = (enum colour_use)i;
-			return NULL;
+			*use = (enum colour_use)i;
+			return true;
 		}
 	}
+	return false;
+}
+
+bool console_is_colour_use(const char *word)
+{
+	return find_colour_use(word, &(enum colour_use){0});
+}
+
+struct error *console_set_colour(struct console *console, const char *word)
+{
+	if (find_colour_use(*word ? word : "always", &console->colour))
+		return NULL;
 	return error_new(ERROR_USAGE, "--stdio-color needs always, never or auto, not '%s'", word);
 }

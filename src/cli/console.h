@@ -24,7 +24,8 @@ struct console {
 void console_init(struct console *console);
 /* Whether the output is a capable terminal, and we are the job that gets its keys. */
 bool console_is_interactive(void);
-/* For the argument of --stdio-color. */
+/* For the argument of --stdio-color. As in perf, none means "always". */
+bool console_is_colour_use(const char *word);
 MUST_CHECK struct error *console_set_colour(struct console *console, const char *word);
 /* For session_options.progress, with the console as its context. */
 void console_progress(void *context, u64 bytes_done, u64 total);

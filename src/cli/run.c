@@ -8,8 +8,11 @@ static struct error *parse_and_run(const struct command *command, int count, cha
 		options_parse(&command->syntax, count, words, arguments, &arguments->operands);
 
 	if (error)
-		return error_prefix(error, "%s", command->name);
+		return error_prefix(error, "%s%s%s", command->name, command->verb ? " " : "",
+				    command->verb ? command->verb : "");
 	console->no_pager |= arguments->no_pager;
+	if (arguments->colour)
+		TRY(console_set_colour(console, arguments->colour));
 	if (!arguments->help)
 		return command->run(arguments, console);
 	usage_of_command(&console->output.text, command);

@@ -1,7 +1,7 @@
 #include "annotate/annotate.h"
 #include "support/fake.h"
 
-enum { BASE = 0x400000, CODE = 0x401000 };
+enum { BASE = 0x400000, CODE = 0x401000, CPUID_FEATURE = 9 };
 
 /* Each is one byte of code, with a sample. */
 static const char *const symbols[] = {
@@ -80,4 +80,29 @@ TEST(candidates_have_their_parameters_and_sources)
 	assert_contains(text, "ns::work#3 is ns::work(double) [clone .cold] at");
 	assert_chooses("ns::work#2", 1);
 	assert_contains(ANNOTATE("ns::work(char)").err, "ns::work(int) in /app has a similar name");
+}
+
+static void save_raw_code(const char *path, const char *cpu_id)
+{
+	struct fake *fake = FAKE();
+
+	FAKE_EVENT(fake, .name = "rc0", .type = PERF_TYPE_RAW, .config = 0xc0);
+	blob_sized_string(fake_feature(fake, CPUID_FEATURE), cpu_id);
+	FAKE_MMAP(fake, .pid = 7, .start = BASE, .size = 0x2000, .path = "/app");
+	FAKE_SAMPLE(fake, .pid = 7, .time = 1, .ip = CODE);
+	fake_save(fake, path);
+}
+
+TEST(a_raw_code_adds_up_only_where_it_means_the_same)
+{
+	record();
+	save_raw_code("a.data", "GenuineIntel,6,15,11");
+	save_raw_code("b.data", "GenuineIntel,6,15,11");
+	save_raw_code("unknown.data", "GenuineIntel,6,250,0");
+
+	const char *text = OUTPUT(ANNOTATE("a.data", "b.data", "unknown.data"));
+
+	assert_contains(text, "% of INST");
+	assert_contains(text, ", 2 of 2 samples\n");
+	assert_contains(text, "% of rc0, 1 of 1 samples\n");
 }

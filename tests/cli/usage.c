@@ -50,6 +50,7 @@ TEST(wrong_usage_gets_one_line_and_status_2)
 TEST(perfs_other_flags_are_refused_by_name)
 {
 	assert_complaint(ANYPERF("report", "--gtk"), 2, "--gtk is not supported");
+	assert_complaint(ANYPERF("stat", "report", "--per-cache"), 2, "stat report: perf's option");
 	assert_complaint(ANYPERF("report", "-b"), 2, "-b (--branch-stack) is not supported");
 	assert_complaint(ANYPERF("report", "--fields=sym"), 2, "(--fields) is not supported");
 	assert_complaint(ANYPERF("script", "-s", "x.py"), 2, "(--script) is not supported");
@@ -63,8 +64,9 @@ TEST(every_flag_of_the_installed_perf_is_known)
 {
 	if (!have_program("perf"))
 		test_skip("perf is missing");
-	for (const char *const *command = STRINGS("report", "script", "evlist"); *command;
-	     command++) {
+	for (const char *const *command = STRINGS("record", "stat", "list", "report", "script",
+						  "annotate", "diff", "evlist", "buildid-list");
+	     *command; command++) {
 		const char *ours = OUTPUT(ANYPERF(*command, "--help"));
 		const char *flags = OUTPUT(shell(formatted(
 			"perf %s -h 2>&1 | sed -nE 's/^ +(-., )?(--[-a-zA-Z0-9]+).*/\\2/p'",
@@ -113,6 +115,8 @@ TEST(perfs_habitual_spellings_work)
 
 	assert_text(OUTPUT(ANYPERF("--no-pager", "report", "-nfc", "app", "--stdio")), plain);
 	assert_text(OUTPUT(ANYPERF("report", "--comm", "app", "--show-nr", "--no-inline")), plain);
+	assert_contains(OUTPUT(ANYPERF("report", "--stdio-color", "perf.data")), "\033[31m");
+	assert_status(ANYPERF("diff", "-f", "perf.data", "perf.data"), 0);
 	assert_contains(OUTPUT(ANYPERF("script", "-F", "-comm", "-F", "+pid", "--no-itrace")),
 			"7/7");
 }

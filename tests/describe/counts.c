@@ -87,6 +87,8 @@ TEST(counters_that_took_turns_are_scaled_up)
 				      "<not supported> instructions\n"
 				      "0.008000000 seconds time elapsed\n");
 	assert_contains(report("-x,"), "12000000,,cycles,1000000,25.00,3.000,GHz\n");
+	assert_contains(OUTPUT(ANYPERF("stat", "report", "-x\\t")), "12000000\t\tcycles\t");
+	assert_contains(ANYPERF("report").err, "`anyperf stat report` shows");
 }
 
 TEST(intervals_show_what_changed)

@@ -57,6 +57,7 @@ TEST(one_event_is_taken_with_all_its_kinds_of_core)
 	assert_contains(run.err, "exported cycles:P, and not cache-misses, cache-misses#2");
 	assert_text(OUTPUT(FOLDED("--event", "cycles")), "app;main;a 21\n");
 	assert_text(OUTPUT(FOLDED("--event", "cpu_atom/cycles/P")), "app;main;a 1\n");
+	assert_text(OUTPUT(FOLDED("--event", "cpu_core/cycles/")), "app;main;a 20\n");
 	assert_text(OUTPUT(FOLDED("--event", "cache-misses")), "app;main;a 300\n");
 	assert_status(FOLDED("--event", "cache"), 2);
 }
@@ -69,7 +70,8 @@ TEST(formats_of_many_events_keep_them_apart)
 	assert_text(OUTPUT(RUN("sqlite3", "out.db",
 			       "SELECT name, sum(period) FROM sample JOIN event ON id = event"
 			       " GROUP BY id")),
-		    "cycles:P|21\ncache-misses|300\ncache-misses#2|4000\n");
+		    "cpu_atom/cycles/P|1\ncpu_core/cycles/P|20\n"
+		    "cache-misses|300\ncache-misses#2|4000\n");
 }
 
 #define MARKUP "]]></script><a>&'\""

@@ -49,7 +49,7 @@ TEST(bad_fields_are_refused_by_name)
 	assert_status(unknown, 2);
 	assert_contains(unknown.err, "'brstackinsn' is not supported");
 	assert_status(absent, 1);
-	assert_contains(absent.err, "'addr'; record with -d");
+	assert_contains(absent.err, "'addr'; it needs `perf record -d`");
 	assert_status(SCRIPT("-F", "comm,+pid"), 2);
 }
 

@@ -78,6 +78,16 @@ TEST(rows_are_told_apart_by_a_field)
 	assert_contains(squeezed(rows), formatted("%% %zu swapper/0 0\n", expected));
 }
 
+TEST(a_key_wins_over_a_field_of_its_name)
+{
+	assert_status(
+		shell(formatted("LC_ALL=C sed 's/pid_t next_pid;/pid_t     tgid;/' '%s' >perf.data",
+				recording("ppc64"))),
+		0);
+	assert_contains(OUTPUT(ANYPERF("report", "--sort", "tgid")), "Pid:Command");
+	assert_contains(OUTPUT(ANYPERF("report", "--sort", "sched_switch.tgid")), "switch.tgid\n");
+}
+
 TEST(text_without_addresses_lacks_no_names)
 {
 	assert_text(ANYPERF("script", recording("ppc64")).err, "");

@@ -11,7 +11,7 @@ struct arguments {
 	struct strings inputs, source_map;
 	enum annotate_layout text_layout, number;
 	enum { SOURCE_SHOWN, SOURCE_HIDDEN } source;
-	const char *syntax, *colour;
+	const char *syntax;
 	bool json;
 };
 
@@ -75,8 +75,6 @@ static struct error *run(void *context, struct console *console)
 	options->layout = arguments->number ? arguments->number : arguments->text_layout;
 	if (arguments->json)
 		options->layout = LAYOUT_JSON;
-	if (arguments->colour)
-		TRY(console_set_colour(console, arguments->colour));
 	TRY(sort_out_operands(arguments));
 	if (options->symbol && !*options->symbol)
 		return error_new(ERROR_USAGE, "the function's name is empty");
@@ -92,7 +90,7 @@ static const struct option_spec choice[] = {
 	{"context", 0, OPTION_NUMBER, AT(view.context), "N",
 	 "show only N instructions around those with samples", 10000},
 	{"input", 'i', OPTION_LIST, AT(inputs), "FILE", INPUT_HELP},
-	{"force", 'f', OPTION_ALWAYS, .help = "read files of any owner"},
+	FORCE_OPTION,
 	{"modules", 'm', OPTION_ALWAYS, .help = "read kernel modules"},
 	{"skip-missing", 0, OPTION_ALWAYS, .help = "pass over functions whose code is missing"},
 	{0},
@@ -117,7 +115,6 @@ static const struct option_spec output[] = {
 	{"stdio2", 0, OPTION_CHOICE, AT(text_layout), NULL,
 	 "print both shares and counts, and draw jumps (default)", LAYOUT_FULL},
 	{"json", 0, OPTION_FLAG, AT(json), .help = "print JSON"},
-	{"stdio-color", 0, OPTION_STRING, AT(colour), "WHEN", "always, never or auto"},
 	{"group", 0, OPTION_ALWAYS, .help = "show all events side by side"},
 	{0},
 };
@@ -148,8 +145,8 @@ const struct command annotate_command = {
 	.operands = "[SYMBOL] [FILE]...",
 	.summary = "Show a function's instructions and source, with their samples",
 	.description = "The code may be of any architecture. Percentages are of the function.",
-	.syntax = {OPTION_GROUPS(&choice_group, &verbose_group, &output_group, &filter_group,
-				 &search_group, &names_group, &general_group),
+	.syntax = {OPTION_GROUPS(&choice_group, &verbose_group, &output_group, &colour_group,
+				 &filter_group, &search_group, &names_group, &general_group),
 		   refused},
 	.examples = examples,
 	.arguments_size = sizeof(struct arguments),

@@ -10,20 +10,18 @@ struct arguments {
 	struct diff_options view;
 	bool json;
 	double fail_above; /* negative: never */
-	bool *has_grown;
 };
 
 #define AT(member) offsetof(struct arguments, member)
 
-static void check_growth(const struct diff *diff, const struct arguments *arguments,
-			 struct notes *notes)
+static void check_growth(const struct diff *diff, double percent, struct console *console)
 {
 	VECTOR_EACH(&diff->comparisons, comparison) {
-		if (!comparison_grew(comparison, arguments->fail_above))
+		if (!comparison_grew(comparison, percent))
 			continue;
-		notes_add(notes, "'%s' grew by more than %g%%", comparison->event->name->raw,
-			  arguments->fail_above);
-		*arguments->has_grown = true;
+		notes_add(&console->notes, "'%s' grew by more than %g%%",
+			  comparison->event->name->raw, percent);
+		console->passed_status = STATUS_GREW;
 	}
 }
 
@@ -43,7 +41,7 @@ static struct error *view(struct session *session, const void *context, struct c
 
 	TRY(diff_create(session, &arguments->view, &console->notes, &diff));
 	if (arguments->fail_above >= 0)
-		check_growth(diff, arguments, &console->notes);
+		check_growth(diff, arguments->fail_above, console);
 
 	struct error *error = show(diff, arguments, console);
 
@@ -81,7 +79,6 @@ static struct error *split_sides(struct strings *paths, size_t *before)
 static struct error *run(void *context, struct console *console)
 {
 	struct arguments *arguments = context;
-	bool has_grown = false;
 
 	if (arguments->fail_above >= 0 && (arguments->view.share || arguments->view.children))
 		return error_new(ERROR_USAGE,
@@ -91,13 +88,12 @@ static struct error *run(void *context, struct console *console)
 	TRY(split_sides(&arguments->common.operands, &arguments->view.runs_before));
 	arguments->view.max_stack = arguments->common.max_stack;
 	arguments->view.stacks = arguments->common.reads_twice = arguments->common.output;
-	arguments->has_grown = &has_grown;
 
 	struct error *error = inputs_view_together(&arguments->common, console, view);
 
-	arguments->has_grown = NULL;
-	if (has_grown && (!error || error->kind == ERROR_PIPE_CLOSED))
-		console->passed_status = STATUS_GREW;
+	/* A failure outranks the verdict. */
+	if (error && error->kind != ERROR_PIPE_CLOSED)
+		console->passed_status = STATUS_DONE;
 	return error;
 }
 
@@ -117,7 +113,9 @@ static const struct option_spec options[] = {
 	{0},
 };
 
-static const struct option_group group = {"Comparing", options};
+static const struct option_spec input[] = {FORCE_OPTION, {0}};
+
+static const struct option_group group = {"Comparing", options}, force_group = {"Input", input};
 
 /* clang-format off */
 static const struct refused_flag refused[] = {
@@ -146,8 +144,8 @@ const struct command diff_command = {
 	.summary = "Compare recordings, and mark what changed by more than the noise",
 	.description =
 		"Figures are time or events per run. The default is perf.data.old perf.data.",
-	.syntax = {OPTION_GROUPS(&group, &verbose_group, &filter_group, &search_group, &names_group,
-				 &general_group),
+	.syntax = {OPTION_GROUPS(&group, &force_group, &verbose_group, &filter_group, &search_group,
+				 &names_group, &general_group),
 		   refused},
 	.examples = examples,
 	.arguments_size = sizeof(struct arguments),

@@ -60,7 +60,7 @@ const struct command export_command = {
 	.name = "export",
 	.operands = "[FILE]...",
 	.summary = "Write a flame graph, or a profile for another tool",
-	.description = "A sample weighs as much as its period, and events are never mixed.",
+	.description = "A sample weighs as much as its period, and unlike events are never mixed.",
 	.syntax = {OPTION_GROUPS(&group, &input_group, &verbose_group, &filter_group, &search_group,
 				 &names_group, &general_group)},
 	.examples = examples,

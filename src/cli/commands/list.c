@@ -101,6 +101,7 @@ static struct error *run(void *context, struct console *console)
 	if (arguments->encode)
 		return view->model ? encode(view->model, arguments->encode, &console->output.text)
 				   : event_attrs_print(arguments->encode, &console->output);
+	TRY(console_begin_output(console));
 	if (!arguments->models)
 		return event_list_print(view, &console->output, &console->notes);
 	cpu_models_print(&console->output.text);
@@ -120,10 +121,13 @@ static const struct option_spec options[] = {
 
 static const struct option_group group = {"Events", options};
 
+/* clang-format off */
 static const struct refused_flag refused[] = {
-	{"desc", 'd'}, {"no-desc"},   {"long-desc"}, {"details"}, {"deprecated"},
-	{"cputype"},   {"json", 'j'}, {"unit"},	     {"debug"},	  {0},
+	{"cputype"}, {"debug"}, {"deprecated"}, {"desc", 'd'}, {"details"}, {"json", 'j'},
+	{"long-desc", 'v'}, {"no-desc"}, {"output", 'o'}, {"unit"},
+	{0},
 };
+/* clang-format on */
 
 static const struct example examples[] = {
 	{"", "all events that this machine has names for"},

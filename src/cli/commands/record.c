@@ -281,18 +281,19 @@ static const struct option_group output_group = {"Output", output_options};
 /* clang-format off */
 static const struct refused_flag refused[] = {
 	{"affinity"}, {"aio"}, {"all-cgroups"}, {"aux-sample"}, {"branch-filter", 'j'},
-	{"buildid-all"}, {"buildid-mmap"}, {"cgroup", 'G'}, {"code-page-size"}, {"control"},
-	{"data-mmap"}, {"data-page-size"}, {"debuginfod"}, {"delay", 'D'}, {"dry-run"},
-	{"exclude-perf"}, {"group"}, {"intr-regs", 'I'}, {"kcore"}, {"kernel-callchains"},
-	{"latency"}, {"max-size"}, {"mmap-flush"}, {"namespaces"}, {"no-bpf-event"},
-	{"no-buffering"}, {"no-buildid", 'B'}, {"no-samples", 'n'}, {"num-thread-synthesize"},
-	{"off-cpu"}, {"off-cpu-thresh"}, {"overwrite"}, {"per-thread"}, {"phys-data"},
-	{"proc-map-timeout"}, {"realtime", 'r'}, {"running-time"}, {"sample-identifier"},
-	{"sample-mem-info"}, {"setup-filter"}, {"snapshot", 'S'}, {"stat", 's'}, {"strict-freq"},
-	{"switch-max-files"}, {"switch-output"}, {"switch-output-event"}, {"synth"},
-	{"tail-synthesize"}, {"threads"}, {"timestamp-boundary"}, {"timestamp-filename"},
-	{"transaction"}, {"uid", 'u'}, {"user-callchains"}, {"user-regs"}, {"verbose", 'v'},
-	{"vmlinux"}, {"weight", 'W'}, {0},
+	{"buildid-all"}, {"buildid-mmap"}, {"cgroup", 'G'}, {"clang-opt"}, {"clang-path"},
+	{"code-page-size"}, {"control"}, {"data-mmap"}, {"data-page-size"}, {"debuginfod"},
+	{"delay", 'D'}, {"dry-run"}, {"exclude-perf"}, {"group"}, {"intr-regs", 'I'}, {"kcore"},
+	{"kernel-callchains"}, {"latency"}, {"max-size"}, {"mmap-flush"}, {"namespaces"},
+	{"no-bpf-event"}, {"no-buffering"}, {"no-buildid", 'B'}, {"no-samples", 'n'},
+	{"num-thread-synthesize"}, {"off-cpu"}, {"off-cpu-thresh"}, {"overwrite"}, {"per-thread"},
+	{"phys-data"}, {"proc-map-timeout"}, {"realtime", 'r'}, {"running-time"},
+	{"sample-identifier"}, {"sample-mem-info"}, {"setup-filter"}, {"snapshot", 'S'},
+	{"stat", 's'}, {"strict-freq"}, {"switch-max-files"}, {"switch-output"},
+	{"switch-output-event"}, {"synth"}, {"tail-synthesize"}, {"threads"},
+	{"timestamp-boundary"}, {"timestamp-filename"}, {"transaction"}, {"uid", 'u'},
+	{"user-callchains"}, {"user-regs"}, {"verbose", 'v'}, {"vmlinux"}, {"weight", 'W'},
+	{0},
 };
 /* clang-format on */
 

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/inputs.h"
 #include "cli/signals.h"
+#include "format/describe/counts.h"
 #include "view/browser/browser.h"
 #include "view/describe/describe.h"
 
@@ -10,7 +11,6 @@ struct arguments {
 	struct report_options view;
 	enum { FACE_AUTO, FACE_TEXT, FACE_BROWSER } face;
 	bool stats;
-	const char *colour;
 };
 
 #define AT(member) offsetof(struct arguments, member)
@@ -46,12 +46,21 @@ static struct error *print(struct session *session, struct report *report,
 	return report_print(report, &console->output);
 }
 
+static void note_counts(const struct session *session, struct notes *notes)
+{
+	for (size_t i = 0; i < session->source_count; i++)
+		if (recording_holds_counts(session->recordings[i]))
+			notes_add(notes, "%s: it holds counts, which `anyperf stat report` shows",
+				  recording_label(session->recordings[i]));
+}
+
 static struct error *view(struct session *session, const void *context, struct console *console)
 {
 	const struct arguments *arguments = context;
 	struct report *report;
 
 	TRY(report_create(session, &arguments->view, &report));
+	note_counts(session, &console->notes);
 
 	struct error *error = arguments->view.browsing && !report_is_empty(report)
 				      ? browse(report, console)
@@ -71,9 +80,10 @@ static struct error *choose_face(struct arguments *arguments, const struct conso
 	if (arguments->face == FACE_BROWSER && needs_text)
 		return error_new(ERROR_USAGE,
 				 "--tui does not go with --json, --stats, -q, -t or the header");
-	options->browsing = arguments->face == FACE_BROWSER ||
-			    (arguments->face == FACE_AUTO && !needs_text && !arguments->colour &&
-			     !console->no_pager && console_is_interactive());
+	options->browsing =
+		arguments->face == FACE_BROWSER ||
+		(arguments->face == FACE_AUTO && !needs_text && !arguments->common.colour &&
+		 !console->no_pager && console_is_interactive());
 	return NULL;
 }
 
@@ -90,8 +100,6 @@ static struct error *run(void *context, struct console *console)
 			ERROR_USAGE,
 			"--stats and the header have no JSON form; try 'anyperf info --json'");
 	TRY(choose_face(arguments, console));
-	if (arguments->colour)
-		TRY(console_set_colour(console, arguments->colour));
 	if (arguments->stats && !common->header_only)
 		return inputs_view_each(common, console, view_stats, JOIN_UNDER_HEADINGS);
 	return inputs_view_together(common, console, view);
@@ -124,7 +132,6 @@ static const struct option_spec options[] = {
 	 "put TEXT between the columns, and do not pad them"},
 	{"json", 0, OPTION_FLAG, AT(view.json), .help = "print JSON; with -g, the graphs too"},
 	{"stats", 0, OPTION_FLAG, AT(stats), .help = "only count the records of each type"},
-	{"stdio-color", 0, OPTION_STRING, AT(colour), "WHEN", "always, never or auto"},
 	{"stdio", 0, OPTION_CHOICE, AT(face), NULL, "print plain text", FACE_TEXT},
 	{"tui", 0, OPTION_CHOICE, AT(face), NULL, "open the browser (default on a terminal)",
 	 FACE_BROWSER},
@@ -136,16 +143,17 @@ static const struct option_group group = {"Output", options};
 
 /* clang-format off */
 static const struct refused_flag refused[] = {
-	REFUSED_SAMPLE_FLAGS,
-	{"addr2line-style"}, {"asm-raw"}, {"branch-history"}, {"branch-stack", 'b'},
-	{"column-widths", 'w'}, {"disable-order"}, {"disassembler-style", 'M'},
-	{"exclude-other", 'x'}, {"fields", 'F'}, {"group"}, {"group-sort-idx"}, {"gtk"},
-	{"hide-unresolved", 'U'}, {"ignore-callees"}, {"ignore-vmlinux"}, {"latency"}, {"mem-mode"},
-	{"mmaps"}, {"modules", 'm'}, {"ns"}, {"objdump"}, {"parallelism"}, {"parent", 'p'},
-	{"percent-type"}, {"percentage"}, {"prefix"}, {"prefix-strip"}, {"pretty"}, {"raw-trace"},
-	{"samples"}, {"show-cpu-utilization"}, {"show-ref-call-graph"}, {"skip-empty"},
-	{"socket-filter"}, {"source"}, {"symbol-filter"}, {"tasks"}, {"threads", 'T'},
-	{"time-quantum"}, {"total-cycles"},
+	{"addr2line"}, {"addr2line-style"}, {"asm-raw"}, {"branch-history"}, {"branch-stack", 'b'},
+	{"column-widths", 'w'}, {"demangle-kernel"}, {"disable-order"}, {"disassembler-style", 'M'},
+	{"dump-raw-trace", 'D'}, {"exclude-other", 'x'}, {"fields", 'F'}, {"full-source-path"},
+	{"group"}, {"group-sort-idx"}, {"gtk"}, {"hide-unresolved", 'U'}, {"ignore-callees"},
+	{"ignore-vmlinux"}, {"itrace"}, {"latency"}, {"mem-mode"}, {"mmaps"}, {"modules", 'm'},
+	{"no-demangle"}, {"ns"}, {"objdump"}, {"parallelism"}, {"parent", 'p'}, {"percent-type"},
+	{"percentage"}, {"prefix"}, {"prefix-strip"}, {"pretty"}, {"raw-trace"}, {"samples"},
+	{"show-cpu-utilization"}, {"show-on-off-events"}, {"show-ref-call-graph"}, {"skip-empty"},
+	{"socket-filter"}, {"source"}, {"stitch-lbr"}, {"switch-off"}, {"switch-on"},
+	{"symbol-filter"}, {"tasks"}, {"threads", 'T'}, {"time-quantum"}, {"total-cycles"},
+	{"unwind-style"},
 	{0},
 };
 /* clang-format on */
@@ -165,8 +173,8 @@ const struct command report_command = {
 	.summary = "Show where the samples fell, with call graphs",
 	.description =
 		"Each event has its own table, in which a sample weighs as much as its period.",
-	.syntax = {OPTION_GROUPS(&group, &input_group, &verbose_group, &filter_group, &search_group,
-				 &names_group, &header_group, &general_group),
+	.syntax = {OPTION_GROUPS(&group, &colour_group, &input_group, &verbose_group, &filter_group,
+				 &search_group, &names_group, &header_group, &general_group),
 		   refused},
 	.examples = examples,
 	.arguments_size = sizeof(struct arguments),

@@ -78,15 +78,16 @@ static const struct option_group group = {"Output", options};
 
 /* clang-format off */
 static const struct refused_flag refused[] = {
-	REFUSED_SAMPLE_FLAGS,
-	{"addr-range"}, {"all-cpus", 'a'}, {"call-ret-trace"}, {"call-trace"}, {"debug-mode", 'd'},
-	{"deltatime"}, {"dlarg"}, {"dlfilter"}, {"dump-unsorted-raw-trace"}, {"gen-script", 'g'},
-	{"graph-function"}, {"guest-code"}, {"guestkallsyms"}, {"guestmodules"}, {"guestmount"},
-	{"guestvmlinux"}, {"insn-trace"}, {"Latency", 'L'}, {"list", 'l'}, {"list-dlfilters"},
-	{"max-blocks"}, {"merge-callchains"}, {"per-event-dump"}, {"reltime"}, {"script", 's'},
-	{"show-bpf-events"}, {"show-cgroup-events"}, {"show-kernel-path"},
-	{"show-namespace-events"}, {"show-round-events"}, {"show-text-poke-events"}, {"stop-bt"},
-	{"xed"},
+	{"addr-range"}, {"addr2line"}, {"all-cpus", 'a'}, {"call-ret-trace"}, {"call-trace"},
+	{"debug-mode", 'd'}, {"deltatime"}, {"demangle-kernel"}, {"dlarg"}, {"dlfilter"},
+	{"dump-raw-trace", 'D'}, {"dump-unsorted-raw-trace"}, {"full-source-path"},
+	{"gen-script", 'g'}, {"graph-function"}, {"guest-code"}, {"guestkallsyms"},
+	{"guestmodules"}, {"guestmount"}, {"guestvmlinux"}, {"insn-trace"}, {"itrace"},
+	{"Latency", 'L'}, {"list", 'l'}, {"list-dlfilters"}, {"max-blocks"}, {"merge-callchains"},
+	{"no-demangle"}, {"per-event-dump"}, {"reltime"}, {"script", 's'}, {"show-bpf-events"},
+	{"show-cgroup-events"}, {"show-kernel-path"}, {"show-namespace-events"},
+	{"show-on-off-events"}, {"show-round-events"}, {"show-text-poke-events"}, {"stitch-lbr"},
+	{"stop-bt"}, {"switch-off"}, {"switch-on"}, {"unwind-style"}, {"xed"},
 	{0},
 };
 /* clang-format on */
@@ -94,7 +95,7 @@ static const struct refused_flag refused[] = {
 static const struct example examples[] = {
 	{"| stackcollapse-perf.pl > stacks.folded", "feed a tool that reads perf script"},
 	{"-F comm,tid,time,ip,sym --ns board.data", "chosen fields only"},
-	{"-F +cpu --comms nginx --time 10%-20%", "one program during a tenth of the recording"},
+	{"-F +pid --comms nginx --time 10%-20%", "one program during a tenth of the recording"},
 	{"--filter 'prev_pid == 0 && next_comm ~ \"work*\"' --json", "chosen events, as data"},
 	{"board.data host.dat --time-offset host.dat=-12.5", "two machines on one clock"},
 	{0},

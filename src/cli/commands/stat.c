@@ -87,12 +87,10 @@ static struct error *count(const struct arguments *arguments, struct event_choic
 static struct error *run(void *context, struct console *console)
 {
 	struct arguments *arguments = context;
-	struct stat_style *style = &arguments->stat.style;
 	struct event_choices events = {0};
 
 	arguments->stat.target.command = (char *const *)arguments->common.operands.items;
-	if (style->separator && strcmp(style->separator, "\\t") == 0)
-		style->separator = "\t";
+	stat_style_settle(&arguments->stat.style);
 	TRY(check(&arguments->stat));
 
 	struct error *error =
@@ -140,16 +138,18 @@ static const struct option_group output_group = {"Output", output};
 
 /* clang-format off */
 static const struct refused_flag refused[] = {
-	{"all-kernel"}, {"all-user"}, {"big-num", 'B'}, {"bpf-attr-map"}, {"bpf-counters"},
-	{"bpf-prog", 'b'}, {"cgroup", 'G'}, {"control"}, {"cpu", 'C'}, {"cputype"}, {"delay", 'D'},
-	{"detailed", 'd'}, {"for-each-cgroup"}, {"group", 'g'}, {"hybrid-merge"},
-	{"interval-clear"}, {"interval-count"}, {"iostat"}, {"log-fd"}, {"metric-no-group"},
-	{"metric-no-merge"}, {"metric-no-threshold"}, {"metric-only"}, {"metrics", 'M'},
-	{"no-aggr", 'A'}, {"no-csv-summary"}, {"no-merge"}, {"null", 'n'}, {"per-cache"},
-	{"per-cluster"}, {"per-core"}, {"per-die"}, {"per-node"}, {"per-socket"}, {"per-thread"},
-	{"percore-show-thread"}, {"pfm-events"}, {"post"}, {"pre"}, {"quiet"}, {"scale"},
-	{"smi-cost"}, {"summary"}, {"sync", 'S'}, {"table"}, {"td-level"}, {"timeout"},
-	{"topdown"}, {"transaction", 'T'}, {"verbose", 'v'}, {0},
+	{"affinity"}, {"all-kernel"}, {"all-user"}, {"big-num", 'B'}, {"bpf-attr-map"},
+	{"bpf-counters"}, {"bpf-prog", 'b'}, {"cgroup", 'G'}, {"control"}, {"cpu", 'C'},
+	{"cputype"}, {"delay", 'D'}, {"detailed", 'd'}, {"for-each-cgroup"}, {"group", 'g'},
+	{"hybrid-merge"}, {"interval-clear"}, {"interval-count"}, {"iostat"}, {"log-fd"},
+	{"metric-no-group"}, {"metric-no-merge"}, {"metric-no-threshold"}, {"metric-only"},
+	{"metrics", 'M'}, {"no-aggr", 'A'}, {"no-csv-summary"}, {"no-merge"}, {"null", 'n'},
+	{"per-cache"}, {"per-cluster"}, {"per-core"}, {"per-die"}, {"per-node"}, {"per-socket"},
+	{"per-thread"}, {"percore-show-thread"}, {"pfm-events"}, {"pmu-filter"}, {"post"}, {"pre"},
+	{"quiet"}, {"record-tpebs"}, {"scale"}, {"smi-cost"}, {"summary"}, {"sync", 'S'}, {"table"},
+	{"td-level"}, {"timeout"}, {"topdown"}, {"tpebs-mode"}, {"transaction", 'T'},
+	{"verbose", 'v'},
+	{0},
 };
 /* clang-format on */
 

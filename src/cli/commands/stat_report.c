@@ -16,9 +16,12 @@ static struct error *view(struct recording *recording, const void *context, stru
 	return stat_report_print(recording, &arguments->view, output);
 }
 
-static struct error *run(void *arguments, struct console *console)
+static struct error *run(void *context, struct console *console)
 {
-	return inputs_view_each(arguments, console, view, JOIN_UNDER_HEADINGS);
+	struct arguments *arguments = context;
+
+	stat_style_settle(&arguments->view);
+	return inputs_view_each(&arguments->common, console, view, JOIN_UNDER_HEADINGS);
 }
 
 static const struct option_spec options[] = {

@@ -7,7 +7,7 @@ void annotator_print_json(const struct annotator *annotator, struct json *json)
 	json_begin_array(json, "events");
 	VECTOR_EACH(&annotator->columns, column) {
 		json_begin_object(json, NULL);
-		json_string(json, "name", column->event->name);
+		json_name(json, "name", column->name);
 		json_unsigned(json, "samples", column->all.samples);
 		json_unsigned(json, "period", column->all.period);
 		json_end_object(json);

@@ -268,7 +268,7 @@ static void print_title(const struct page *page)
 		share_print(page->output, sampled->weights[i].period, column->all.period,
 			    NUMBER_WIDTH + 1);
 		text_put(page->text, " of ");
-		text_escaped_string(page->text, column->event->name);
+		text_name(page->text, column->name);
 		text_printf(page->text, ", %" PRIu64 " of %" PRIu64 " samples\n",
 			    sampled->weights[i].samples, column->all.samples);
 	}
@@ -289,8 +289,7 @@ static void print_perf_title(const struct page *page)
 	text_name(page->text, sampled->function->binary->short_name);
 	for (size_t i = 0; i < page->columns; i++) {
 		text_put(page->text, i ? ", " : " for ");
-		text_escaped_string(page->text,
-				    annotation->annotator->columns.items[i].event->name);
+		text_name(page->text, annotation->annotator->columns.items[i].name);
 		samples += sampled->weights[i].samples;
 	}
 	text_printf(page->text, " (%" PRIu64 " samples, percent: local period)\n", samples);
@@ -362,8 +361,7 @@ static void print_column_titles(const struct page *page)
 
 	text_char(page->text, '\n');
 	for (size_t i = 0; page->columns > 1 && i < page->columns; i++) {
-		struct bytes name =
-			bytes_of(page->annotation->annotator->columns.items[i].event->name);
+		struct bytes name = name_bytes(page->annotation->annotator->columns.items[i].name);
 		size_t start = page->text->length;
 
 		name.size = MIN(name.size, (size_t)width - 1);

@@ -16,9 +16,9 @@ struct annotator_options {
 	struct source_map source_map;
 };
 
-/* An event that has samples. Those of one name in several recordings share a column. */
+/* An event that has samples. Those that add up in `report` share a column. */
 struct event_column {
-	const struct event *event;
+	const struct name *name;
 	struct weight all;
 };
 

@@ -1,6 +1,7 @@
 /* What all annotations of a profile share: its events, and its functions by their heat. */
 #include "view/annotate/annotation.h"
 
+#include "profile/namesakes.h"
 #include "view/report/share.h"
 
 size_t annotator_column(const struct annotator *annotator, const struct event *event)
@@ -11,43 +12,42 @@ size_t annotator_column(const struct annotator *annotator, const struct event *e
 	return column ? (size_t)(column - annotator->columns.items) : annotator->columns.count;
 }
 
-static bool is_of_source(const struct event *event, const struct source *source)
-{
-	const struct recording *recording = source->recording;
-
-	return event->index < recording->events.count &&
-	       recording->events.items[event->index] == event;
-}
-
-static struct event_column *column_for(struct annotator *annotator, const struct event_total *total)
-{
-	VECTOR_EACH(&annotator->columns, column)
-		if (!is_of_source(column->event, total->source) &&
-		    strcmp(column->event->name, total->event->name) == 0)
-			return column;
-
-	struct event_column *column = &annotator->columns.items[annotator->columns.count++];
-
-	*column = (struct event_column){0};
-	return column;
-}
-
-static struct error *make_columns(struct annotator *annotator)
+/* `by_joined` has each joined event's column, if it has one yet. */
+static struct error *add_columns(struct annotator *annotator, const struct joined_events *events,
+				 struct table *by_joined)
 {
 	TRY_ALLOC(VECTOR_RESERVE(&annotator->columns, annotator->profile->events.count));
 	VECTOR_EACH(&annotator->profile->events, total) {
+		const struct joined_event *joined = joined_event_of(events, total->event);
+		struct event_column *column = table_get(by_joined, joined->index);
+
 		if (!total->all.samples || !(total->event->attr.sample_type & SAMPLE_IP))
 			continue;
-
-		struct event_column *column = column_for(annotator, total);
-
-		column->event = total->event;
+		if (!column) {
+			column = &annotator->columns.items[annotator->columns.count++];
+			*column = (struct event_column){joined->word};
+			TRY_ALLOC(table_set(by_joined, joined->index, column));
+		}
 		share_add(&column->all, total->all);
 		TRY_ALLOC(table_set(&annotator->column_by_event, (uintptr_t)total->event, column));
 		if (total->event->attr.sample_type & SAMPLE_BRANCH_STACK)
 			annotator->has_branches = true;
 	}
 	return NULL;
+}
+
+static struct error *make_columns(struct annotator *annotator)
+{
+	struct joined_events events = {0};
+	struct table by_joined = {0};
+	struct error *error =
+		joined_events_make(&events, annotator->profile, annotator->session->names);
+
+	if (!error)
+		error = add_columns(annotator, &events, &by_joined);
+	table_free(&by_joined);
+	joined_events_free(&events);
+	return error;
 }
 
 static bool has_code(const struct sampled_function *sampled, struct function_code *code)

@@ -105,7 +105,7 @@ static struct error *print_machine(struct lister *lister, struct notes *notes)
 		struct error *error =
 			is_wanted(lister, NULL) ? catalog_each(kind, print_entry, lister) : NULL;
 
-		if (error && error->kind == ERROR_PIPE_CLOSED)
+		if (error && (error->kind == ERROR_PIPE_CLOSED || error->kind == ERROR_NO_MEMORY))
 			return error;
 		if (error)
 			notes_add(notes, "%ss are left out: %s", kinds[kind].label, error->message);

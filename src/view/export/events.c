@@ -59,11 +59,11 @@ static bool add_event(struct export_events *events, const struct event *recorded
 
 /* An event that one recording has twice would count double. The second is "NAME#2". */
 static const char *distinct_name(struct arena *arena, const struct joined_event *joined,
-				 const char *wanted)
+				 bool joins_cores)
 {
 	const char *name = joined->word->raw;
 
-	if (!wanted || strcmp(wanted, name) != 0)
+	if (joins_cores)
 		name = name_on_any_core(arena, name);
 	return name && joined->earlier_namesakes
 		       ? arena_printf(arena, "%s#%zu", name, joined->earlier_namesakes + 1)
@@ -71,7 +71,7 @@ static const char *distinct_name(struct arena *arena, const struct joined_event 
 }
 
 static struct error *gather(struct export_events *events, const struct profile *profile,
-			    struct names *names, const char *wanted)
+			    struct names *names, bool joins_cores)
 {
 	struct joined_events joined = {0};
 	struct error *error = joined_events_make(&joined, profile, names);
@@ -79,7 +79,7 @@ static struct error *gather(struct export_events *events, const struct profile *
 	for (size_t i = 0; !error && i < profile->events.count; i++) {
 		const struct event *event = profile->events.items[i].event;
 		const char *name =
-			distinct_name(&events->arena, joined_event_of(&joined, event), wanted);
+			distinct_name(&events->arena, joined_event_of(&joined, event), joins_cores);
 
 		if (!name || !add_event(events, event, name))
 			error = error_no_memory();
@@ -93,13 +93,17 @@ static struct error *gather(struct export_events *events, const struct profile *
 	return error;
 }
 
-/* As "cycles" is for "cycles:P", and "sched_switch" for "sched:sched_switch". */
+/*
+ * As "cycles" is for "cycles:P", "sched_switch" for "sched:sched_switch", and "cpu_atom/cycles/"
+ * for "cpu_atom/cycles/P" and "cpu_atom/cycles:P/".
+ */
 static bool is_short_for(const char *wanted, const char *name)
 {
 	const char *colon = strchr(name, ':');
+	size_t length = strlen(wanted) - bytes_end_with(bytes_of(wanted), "/");
 
 	return (colon && strcmp(colon + 1, wanted) == 0) ||
-	       (bytes_start_with(bytes_of(name), wanted) && strchr(":/", name[strlen(wanted)]));
+	       (strncmp(name, wanted, length) == 0 && strchr(":/", name[length]));
 }
 
 static const struct export_event *find_wanted(const struct export_events *events,
@@ -159,7 +163,8 @@ struct error *events_choose(struct export_events *events, struct profile *profil
 	struct error *error = NULL;
 	struct text others = {0};
 
-	TRY(gather(events, profile, names, wanted));
+	/* The one event that is taken must not lack the time spent on the other kind of core. */
+	TRY(gather(events, profile, names, wanted ? !is_of_one_core_kind(wanted) : !many));
 	if (wanted || !many) {
 		events->chosen = wanted ? find_wanted(events, wanted) : first_sampled(events);
 		list_others(events, events->chosen, &others);

@@ -4,7 +4,7 @@
 #include "base/table.h"
 #include "profile/profile.h"
 
-/* One event as all recordings, and all kinds of core, have counted it. */
+/* One event as all recordings have counted it; if it is taken alone, on all kinds of core. */
 struct export_event {
 	const char *name; /* not escaped */
 	size_t index;

@@ -253,6 +253,12 @@ static bool abbreviates(const char *word, size_t length, const char *name)
 	return name && strncasecmp(word, name, length) == 0;
 }
 
+static bool is_full_name(const char *word, const struct key *key)
+{
+	return strcasecmp(word, key->name) == 0 ||
+	       (key->alias && strcasecmp(word, key->alias) == 0);
+}
+
 static struct error *refuse_key(const char *word)
 {
 	struct text known = {0};
@@ -306,7 +312,7 @@ static struct error *add_key(struct keys *keys, const struct name *word,
 		if (abbreviates(word->raw, word->raw_length, key->name) ||
 		    abbreviates(word->raw, word->raw_length, key->alias))
 			found = key;
-	if ((!found || strcasecmp(word->raw, found->name) != 0) && is_field(session, word->raw))
+	if (!(found && is_full_name(word->raw, found)) && is_field(session, word->raw))
 		return add_field(keys, word);
 	/* Rows are ordered by it anyway. */
 	if (!keys->count && abbreviates(word->raw, word->raw_length, "overhead"))

@@ -158,9 +158,10 @@ struct error *field_choice_check(const struct field_choice *choice, const struct
 		const struct known_field *known = &known_fields[i];
 
 		if (known->record_flag && asked & ~available & known->field)
-			return error_new(ERROR_FAILED,
-					 "-F: no sample has the field '%s'; record with %s",
-					 known->name, known->record_flag);
+			return error_new(
+				ERROR_FAILED,
+				"-F: no sample has the field '%s'; it needs `perf record %s`",
+				known->name, known->record_flag);
 	}
 	return NULL;
 }

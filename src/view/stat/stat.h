@@ -12,6 +12,13 @@ struct stat_style {
 	bool json;	       /* -j: an object to a line; only for totals */
 };
 
+/* A tab is hard to type, so perf takes a backslash and a 't' for one. */
+static inline void stat_style_settle(struct stat_style *style)
+{
+	if (style->separator && strcmp(style->separator, "\\t") == 0)
+		style->separator = "\t";
+}
+
 /* `stat report`. Uses up the recording's one reading. */
 MUST_CHECK struct error *stat_report_print(struct recording *recording,
 					   const struct stat_style *style, struct output *output);
