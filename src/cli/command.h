@@ -24,13 +24,10 @@ struct command {
 
 #define OPTION_GROUPS(...) ((const struct option_group *const[]){__VA_ARGS__, NULL})
 
-extern const struct command annotate_command;
-extern const struct command record_command, report_command, script_command, info_command,
-	evlist_command, buildid_list_command, list_command, stat_command, stat_report_command,
-	pack_command, unpack_command, doctor_command, convert_command, ls_command, help_command,
-	version_command, view_command, export_command;
-
-extern const struct command diff_command;
+extern const struct command annotate_command, buildid_list_command, convert_command, diff_command,
+	doctor_command, evlist_command, export_command, help_command, info_command, list_command,
+	ls_command, pack_command, record_command, report_command, script_command, stat_command,
+	stat_report_command, unpack_command, version_command, view_command;
 
 /* In the order of the help, and ended by NULL. */
 extern const struct command *const commands[];

@@ -1,4 +1,6 @@
-#include "cli/manual.h"
+#include "cli/completion.h"
+
+#include "cli/command.h"
 
 /* The verb of "stat report" is offered among the words of "stat". */
 static void put_verbs(struct text *text, const struct command *command)

@@ -31,10 +31,10 @@ static void put_line(struct text *text, const char *request, const char *words)
 static void put_name(struct text *text, const struct command *command, const char *between)
 {
 	text_put(text, "anyperf");
-	if (command)
-		text_printf(text, "%s%s", between, command->name);
-	if (command && command->verb)
-		text_printf(text, "%s%s", between, command->verb);
+	if (command) {
+		text_put(text, between);
+		usage_name(text, command, between);
+	}
 }
 
 static void put_head(struct text *text, const struct command *command)

@@ -1,9 +1,7 @@
-/* Manual pages and shell completion, made from the same descriptions as --help. */
+/* Manual pages, made from the same descriptions as --help. */
 #pragma once
 
 #include "cli/command.h"
 
 /* The page of one command, or with NULL that of the program. */
 void manual_page(struct text *text, const struct command *command);
-void completion_for_bash(struct text *text);
-void completion_for_zsh(struct text *text);

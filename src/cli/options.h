@@ -15,8 +15,7 @@ enum option_type {
 	OPTION_STRING,	 /* const char * */
 	OPTION_OPTIONAL, /* const char *, which is "" if no argument follows */
 	OPTION_LIST,	 /* struct strings; may be repeated */
-	OPTION_SEQUENCE, /* the same, shared by options whose order matters: a name, then its value
-			  */
+	OPTION_SEQUENCE, /* the same, shared by options whose order matters: name, value, ... */
 	OPTION_NUMBER,	 /* unsigned, from 1 to `value` */
 	OPTION_PERCENT,	 /* double, from 0 to 100 */
 	OPTION_ALWAYS,	 /* nothing: it asks for what anyperf does anyway */

@@ -2,11 +2,11 @@
 
 enum { PAGE_WIDTH = 90, SUMMARY_COLUMN = 17, HELP_COLUMN = 30 };
 
-static void put_name(struct text *text, const struct command *command)
+void usage_name(struct text *text, const struct command *command, const char *between)
 {
 	text_put(text, command->name);
 	if (command->verb)
-		text_printf(text, " %s", command->verb);
+		text_printf(text, "%s%s", between, command->verb);
 }
 
 /* Ends the line that began at `start` with `lines`, each of them at `column`. */
@@ -28,7 +28,7 @@ static void put_example(struct text *text, const struct command *command,
 			const struct example *example)
 {
 	text_printf(text, "  # %s\n  anyperf ", example->purpose);
-	put_name(text, command);
+	usage_name(text, command, " ");
 	text_printf(text, "%s%s\n", example->arguments[0] ? " " : "", example->arguments);
 }
 
@@ -41,7 +41,7 @@ void usage_overview(struct text *text, const struct command *const *all,
 		size_t start = text->length;
 
 		text_put(text, "  ");
-		put_name(text, *command);
+		usage_name(text, *command, " ");
 		put_column(text, start, SUMMARY_COLUMN, (*command)->summary);
 		text_char(text, '\n');
 	}
@@ -100,7 +100,7 @@ static void put_refused(struct text *text, const struct refused_flag *flags)
 void usage_of_command(struct text *text, const struct command *command)
 {
 	text_put(text, "Usage: anyperf ");
-	put_name(text, command);
+	usage_name(text, command, " ");
 	text_printf(text, " [OPTION]...%s%s\n\n%s.\n", command->operands ? " " : "",
 		    command->operands ? command->operands : "", command->summary);
 	if (command->description)

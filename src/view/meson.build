@@ -1,3 +1,5 @@
+sources += files('share.c')
+
 subdir('annotate')
 subdir('describe')
 subdir('diff')

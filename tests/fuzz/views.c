@@ -12,6 +12,7 @@
 #include "view/describe/describe.h"
 #include "view/report/report.h"
 #include "view/script/script.h"
+#include "view/stat/script.h"
 
 /* Emptying the file first would make some file systems write each input to the disk. */
 static int begin_input(bool with_scene)

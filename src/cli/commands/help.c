@@ -1,3 +1,4 @@
+#include "cli/completion.h"
 #include "cli/manual.h"
 #include "cli/usage.h"
 
@@ -8,9 +9,10 @@ struct arguments {
 
 static void put_names(struct text *text)
 {
-	for (const struct command *const *command = commands; *command; command++)
-		text_printf(text, "%s%s%s\n", (*command)->name, (*command)->verb ? " " : "",
-			    (*command)->verb ? (*command)->verb : "");
+	for (const struct command *const *command = commands; *command; command++) {
+		usage_name(text, *command, " ");
+		text_char(text, '\n');
+	}
 }
 
 static struct error *put_help(struct text *text, const char *format, const struct command *command)

@@ -2,6 +2,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/scan.h"
 #include "cli/command.h"
 #include "record/recorder.h"
@@ -150,9 +151,9 @@ static bool is_piped_out(const char *path)
 {
 	struct stat named, own;
 
-	return strcmp(path, "-") == 0 || (stat(path, &named) == 0 && S_ISFIFO(named.st_mode) &&
-					  fstat(STDOUT_FILENO, &own) == 0 &&
-					  named.st_dev == own.st_dev && named.st_ino == own.st_ino);
+	return strcmp(path, "-") == 0 ||
+	       (stat(path, &named) == 0 && S_ISFIFO(named.st_mode) &&
+		fstat(STDOUT_FILENO, &own) == 0 && file_is_same(&named, &own));
 }
 
 static struct error *read_options(struct arguments *arguments)

@@ -1,7 +1,7 @@
 #include "view/script/script.h"
 #include "cli/command.h"
 #include "cli/inputs.h"
-#include "view/describe/describe.h"
+#include "view/stat/script.h"
 
 struct arguments {
 	struct common_arguments common;

@@ -1,6 +1,6 @@
 #include "view/annotate/printers.h"
 
-#include "view/report/share.h"
+#include "view/share.h"
 
 void annotator_print_json(const struct annotator *annotator, struct json *json)
 {

@@ -3,8 +3,9 @@
 
 #include "base/escape.h"
 #include "view/annotate/arrows.h"
-#include "view/report/share.h"
-#include "view/source_text.h"
+#include "view/colour.h"
+#include "view/share.h"
+#include "view/source_place.h"
 
 enum {
 	NUMBER_WIDTH = 8,
@@ -14,11 +15,6 @@ enum {
 	LONGEST_SOURCE = 200, /* bytes */
 	LISTED_LINES = 10,
 };
-
-#define DIM "\033[2m"
-#define BOLD "\033[1m"
-#define YELLOW "\033[33m"
-#define CYAN "\033[36m"
 
 struct page {
 	const struct annotation *annotation;
@@ -40,7 +36,7 @@ static void begin_colour(const struct page *page, const char *colour)
 
 static void end_colour(const struct page *page, const char *colour)
 {
-	begin_colour(page, colour ? "\033[m" : NULL);
+	begin_colour(page, colour ? ANSI_RESET : NULL);
 }
 
 static void print_place(const struct page *page, const struct source_line *line)
@@ -131,16 +127,16 @@ static void print_origin_row(const struct page *page, const struct origin *origi
 	begin_remark(page, next);
 	text_repeat(page->text, ' ', indent);
 	if (line && line->text.size) {
-		begin_colour(page, CYAN);
+		begin_colour(page, ANSI_CYAN);
 
 		size_t start = page->text->length - indent;
 
 		print_source_text(page, line);
 		text_align(page->text, start, -SOURCE_WIDTH);
-		end_colour(page, CYAN);
+		end_colour(page, ANSI_CYAN);
 		text_char(page->text, ' ');
 	}
-	begin_colour(page, DIM);
+	begin_colour(page, ANSI_DIM);
 	text_put(page->text, "//");
 	if (line) {
 		text_char(page->text, ' ');
@@ -150,7 +146,7 @@ static void print_origin_row(const struct page *page, const struct origin *origi
 		text_put(page->text, " in ");
 		text_name(page->text, origin->inlined);
 	}
-	end_colour(page, DIM);
+	end_colour(page, ANSI_DIM);
 	text_char(page->text, '\n');
 }
 
@@ -256,9 +252,9 @@ static void print_title(const struct page *page)
 	const struct annotation *annotation = page->annotation;
 	const struct sampled_function *sampled = annotation->sampled;
 
-	begin_colour(page, BOLD);
+	begin_colour(page, ANSI_BOLD);
 	text_name(page->text, sampled->function->name);
-	end_colour(page, BOLD);
+	end_colour(page, ANSI_BOLD);
 	text_put(page->text, " in ");
 	text_name(page->text, sampled->function->binary->path);
 	text_printf(page->text, " (%s)\n", annotation->arch->name);
@@ -305,11 +301,11 @@ static void print_warning(const struct page *page, const struct name *subject, c
 {
 	if (!page->is_full)
 		begin_remark(page, page->annotation->instructions.items);
-	begin_colour(page, YELLOW);
+	begin_colour(page, ANSI_YELLOW);
 	text_put(page->text, "! ");
 	text_name(page->text, subject);
 	text_printf(page->text, " %s", words);
-	end_colour(page, YELLOW);
+	end_colour(page, ANSI_YELLOW);
 	text_char(page->text, '\n');
 }
 
@@ -387,9 +383,9 @@ static void print_gap(struct page *page, const struct annotated_instruction *nex
 	if (!hidden)
 		return;
 	begin_remark(page, next);
-	begin_colour(page, DIM);
+	begin_colour(page, ANSI_DIM);
 	text_printf(page->text, "... %zu instruction%s", hidden, plural(hidden));
-	end_colour(page, DIM);
+	end_colour(page, ANSI_DIM);
 	text_char(page->text, '\n');
 	page->origin = NULL;
 }

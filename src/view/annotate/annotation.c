@@ -1,7 +1,8 @@
 #include "view/annotate/annotation.h"
 
+#include "profile/tallies.h"
 #include "view/annotate/arrows.h"
-#include "view/report/share.h"
+#include "view/share.h"
 
 struct making {
 	struct annotator *annotator;
@@ -77,7 +78,7 @@ static struct bytes text_of_line(const struct source_file *file, u32 number)
 	return text;
 }
 
-static bool same_line(const void *item, const void *key)
+static bool is_same_line(const void *item, const void *key)
 {
 	const struct source_line *a = item, *b = key;
 
@@ -94,7 +95,7 @@ static struct error *line_of(struct making *making, const struct source_frame *f
 	u64 hash = hash_pointer(key.number, key.file);
 
 	TRY_ALLOC(key.file);
-	*result = table_find(&making->lines, hash, same_line, &key);
+	*result = table_find(&making->lines, hash, is_same_line, &key);
 	if (*result)
 		return NULL;
 	key.text = text_of_line(key.file, key.number);
@@ -104,7 +105,7 @@ static struct error *line_of(struct making *making, const struct source_frame *f
 	return NULL;
 }
 
-static bool same_origin(const void *item, const void *key)
+static bool is_same_origin(const void *item, const void *key)
 {
 	const struct origin *a = item, *b = key;
 
@@ -127,7 +128,7 @@ static struct error *origin_of(struct making *making, const struct source_frame 
 	TRY(line_of(making, frame, &key.line));
 
 	u64 hash = hash_pointer(hash_pointer(hash_pointer(0, key.outer), key.inlined), key.line);
-	struct origin *origin = table_find(&making->origins, hash, same_origin, &key);
+	struct origin *origin = table_find(&making->origins, hash, is_same_origin, &key);
 
 	if (!origin) {
 		origin = arena_copy(&making->annotation->arena, &key, sizeof(key));
@@ -225,11 +226,11 @@ static void add_count(struct making *making, const struct address_count *count)
 
 	struct annotated_instruction *instruction = &annotation->instructions.items[index];
 
-	share_add(&instruction->weights[column], count->weight);
+	add_weight(&instruction->weights[column], count->weight);
 	instruction->taken += count->taken;
 	instruction->mispredicted += count->mispredicted;
 	if (instruction->origin && instruction->origin->line)
-		share_add(&instruction->origin->line->weights[column], count->weight);
+		add_weight(&instruction->origin->line->weights[column], count->weight);
 }
 
 static int by_heat(const void *left, const void *right)

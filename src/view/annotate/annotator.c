@@ -2,7 +2,8 @@
 #include "view/annotate/annotation.h"
 
 #include "profile/namesakes.h"
-#include "view/report/share.h"
+#include "profile/tallies.h"
+#include "view/share.h"
 
 size_t annotator_column(const struct annotator *annotator, const struct event *event)
 {
@@ -28,7 +29,7 @@ static struct error *add_columns(struct annotator *annotator, const struct joine
 			*column = (struct event_column){joined->word};
 			TRY_ALLOC(table_set(by_joined, joined->index, column));
 		}
-		share_add(&column->all, total->all);
+		add_weight(&column->all, total->all);
 		TRY_ALLOC(table_set(&annotator->column_by_event, (uintptr_t)total->event, column));
 		if (total->event->attr.sample_type & SAMPLE_BRANCH_STACK)
 			annotator->has_branches = true;
@@ -117,7 +118,7 @@ static void weigh(const struct annotator *annotator, struct sampled_function *sa
 
 		if (column == annotator->columns.count)
 			continue;
-		share_add(&sampled->weights[column], count->weight);
+		add_weight(&sampled->weights[column], count->weight);
 		sampled->share = MAX(sampled->share,
 				     share_percent(sampled->weights[column].period,
 						   annotator->columns.items[column].all.period));

@@ -6,16 +6,11 @@
 /* Gives lanes to the shortest jumps. Those to one target share theirs. */
 MUST_CHECK struct error *arrows_lay_out(struct annotation *annotation);
 
-/* These append arrows_width() characters of UTF-8: beside an instruction, and in a row above it. */
+/* A character for each lane and one more: beside an instruction, and in a row above it. */
 void print_arrows(struct text *text, const struct annotation *annotation,
 		  const struct annotated_instruction *instruction);
 void print_arrows_above(struct text *text, const struct annotation *annotation,
 			const struct annotated_instruction *instruction);
-
-static inline unsigned arrows_width(const struct annotation *annotation)
-{
-	return annotation->lane_count + 1;
-}
 
 /* One character: up or down for a jump, right for a call, left for a return, or else a blank. */
 const char *direction_of(const struct annotated_instruction *instruction);

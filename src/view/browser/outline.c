@@ -1,6 +1,6 @@
 #include "view/browser/outline.h"
 
-#include "view/report/share.h"
+#include "view/share.h"
 
 static bool is_in_zoom(const struct zoom *zoom, const struct tally *tally)
 {

@@ -54,8 +54,7 @@ void outline_free(struct outline *outline);
 
 /* NULL for a line that has no fold of its own. */
 struct fold *line_fold(const struct outline_line *line);
-/* The function whose code a line is about: for an inlined one, its host. NULL if there are several.
- */
+/* The function whose code a line is about, or for an inlined one its host. NULL if several. */
 const struct function *line_function(const struct outline *outline,
 				     const struct outline_line *line);
 /* Its short name, likewise. */

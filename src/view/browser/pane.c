@@ -5,7 +5,7 @@
 #include <wctype.h>
 
 #include "base/escape.h"
-#include "view/report/share.h"
+#include "view/share.h"
 
 enum { SCROLL_STEP = 8, SHORTEST_WITH_BARS = 4 };
 

@@ -13,6 +13,7 @@
 #include "base/cursor.h"
 #include "base/file.h"
 #include "base/library.h"
+#include "view/colour.h"
 
 /* clang-format off */
 #define FUNCTIONS(F)                                                                         \
@@ -201,11 +202,11 @@ size_t terminal_columns(struct bytes text)
 /* Takes a colour code off the text, if it begins with one. That of a reset leaves `ink` alone. */
 static bool take_code(struct bytes *text, enum ink *ink)
 {
-	static const char *const codes[] = {[INK_HOT] = "\033[31m",
-					    [INK_WARM] = "\033[32m",
-					    [INK_WARNING] = "\033[33m",
-					    [INK_QUIET] = "\033[36m",
-					    [INK_STRONG] = "\033[1m"};
+	static const char *const codes[] = {[INK_HOT] = ANSI_RED,
+					    [INK_WARM] = ANSI_GREEN,
+					    [INK_WARNING] = ANSI_YELLOW,
+					    [INK_QUIET] = ANSI_CYAN,
+					    [INK_STRONG] = ANSI_BOLD};
 	const u8 *end = text->data[0] == '\033' ? memchr(text->data, 'm', text->size) : NULL;
 
 	if (!end)

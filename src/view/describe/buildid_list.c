@@ -1,5 +1,4 @@
-/* `buildid-list`. To tell which files were sampled, it follows the mappings but loads no symbols.
- */
+/* `buildid-list`. To tell which files were sampled, it follows mappings but loads no symbols. */
 #include "format/describe/features.h"
 #include "unwind/stack.h"
 #include "view/describe/describe.h"

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "format/describe/counts.h"
+#include "format/recording.h"
 
 /* `info`: the machine, the command line, the events, times, counts and build ids. */
 MUST_CHECK struct error *info_print(struct recording *recording, bool json, struct output *output);
@@ -34,6 +34,3 @@ struct buildid_list_options {
 MUST_CHECK struct error *buildid_list_print(struct recording *recording,
 					    const struct buildid_list_options *options,
 					    struct output *output);
-
-/* `script`, for a recording that holds counts. */
-MUST_CHECK struct error *stat_script_print(struct recording *recording, struct output *output);

@@ -26,8 +26,7 @@ void text_local_time(struct text *text, enum time_style style, time_t seconds);
 /* NULL for a clock that perf cannot sample with. */
 const char *clock_name(u32 clockid);
 
-/* The position after the last member of the group that begins at event `first`, or of that event.
- */
+/* The position after the event `first` and the members of the group that it leads. */
 size_t group_end(const struct recording *recording, size_t first);
 /* "NAME{a,b}" for the events from `first` up to `end`. */
 void text_group(struct text *text, const struct recording *recording, size_t first, size_t end);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "view/diff/noise.h"
-#include "view/report/share.h"
+#include "view/share.h"
 
 /* The chances that anything is marked in a table of runs that differ in nothing. */
 #define RISK_OF_TOTAL 0.005

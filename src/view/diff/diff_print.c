@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/json.h"
+#include "view/colour.h"
 #include "view/diff/diff.h"
 
 enum { FIGURE_WIDTH = 12, RATIO_WIDTH = 9, WIDEST_BINARY = 24 };
@@ -69,7 +70,7 @@ static void put_change(struct output *output, const struct unit *unit, const str
 	bool coloured = output->colour && change->stands_out, grew = change_size(change) > 0;
 
 	if (coloured)
-		text_put(text, grew ? "\033[31m" : "\033[32m");
+		text_put(text, grew ? ANSI_RED : ANSI_GREEN);
 	text_put(text, change->stands_out ? "*" : " ");
 	put_figure(text, unit, change->figures[BEFORE], false);
 	put_figure(text, unit, change->figures[AFTER], false);
@@ -88,7 +89,7 @@ static void put_change(struct output *output, const struct unit *unit, const str
 	} else {
 		text_put(text, "[total]");
 	}
-	text_put(text, coloured ? "\033[m\n" : "\n");
+	text_put(text, coloured ? ANSI_RESET "\n" : "\n");
 }
 
 static void put_title(struct text *text, const struct comparison *comparison, int binary_width)

@@ -2,8 +2,8 @@
 
 #include "event/generic.h"
 #include "format/describe/raw_events.h"
+#include "profile/tallies.h"
 #include "unwind/stack.h"
-#include "view/report/share.h"
 
 struct sorter {
 	struct sides *sides;
@@ -88,7 +88,7 @@ static struct error *sort_event(struct sorter *sorter, const struct event_total 
 		return NULL;
 	event->latest = total;
 	event->has_stacks &= event_has_stacks(total->event);
-	share_add(&event->all[total->source->index], total->all);
+	add_weight(&event->all[total->source->index], total->all);
 	TRY_ALLOC(table_set(&sorter->by_event, (uintptr_t)total->event, event));
 	return NULL;
 }

@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <wchar.h>
 
+#include "view/colour.h"
 #include "view/ls/facts.h"
 
 #define ELLIPSIS "\u2026"
@@ -157,10 +158,10 @@ static void fit_line(struct table_view *view, bool second, size_t width)
 static const char *colour_of(const struct summary *summary, enum fact fact)
 {
 	if (!summary)
-		return "\033[2m";
+		return ANSI_DIM;
 	if (fact == FACT_STATE)
-		return summary->damage ? "\033[31m" : "\033[32m";
-	return fact == FACT_FILE ? "\033[1m" : NULL;
+		return summary->damage ? ANSI_RED : ANSI_GREEN;
+	return fact == FACT_FILE ? ANSI_BOLD : NULL;
 }
 
 static void print_line(struct table_view *view, const struct summary *summary, bool second)
@@ -186,7 +187,7 @@ static void print_line(struct table_view *view, const struct summary *summary, b
 			width = put_cut(out, cell, room, fact == FACT_FILE);
 		else if (cell.size)
 			text_add(out, cell.data, cell.size);
-		text_put(out, colour ? "\033[m" : "");
+		text_put(out, colour ? ANSI_RESET : "");
 		blanks = GAP + room - MIN(room, width);
 	}
 	text_char(out, '\n');

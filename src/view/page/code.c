@@ -1,6 +1,7 @@
 /* The instructions of the hottest functions, and which of them each sample fell on. */
 #include "base/escape.h"
 #include "view/page/parts.h"
+#include "view/source_place.h"
 
 /* Functions whose code is missing count only towards the first. */
 enum { MOST_FUNCTIONS = 300, MOST_LISTINGS = 50, ENOUGH_INSTRUCTIONS = 100000 };
@@ -30,7 +31,7 @@ static void write_origin(const struct origin *origin, struct text *scratch, stru
 
 	if (!line)
 		return;
-	text_printf(scratch, "%s:%" PRIu32, basename(line->file->path->printable), line->number);
+	print_source_line(scratch, line->file->path, line->number);
 	if (origin->inlined)
 		text_printf(scratch, " in %s", origin->inlined->printable);
 	write_scratch(scratch, "place", json);

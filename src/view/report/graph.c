@@ -1,7 +1,8 @@
 #include "view/report/graph.h"
 
+#include "profile/tallies.h"
 #include "view/report/keys.h"
-#include "view/report/share.h"
+#include "view/share.h"
 
 /* The functions that read alike, from whichever file, and their trails at the current fork. */
 struct arm_frame {
@@ -60,7 +61,7 @@ static struct error *weigh_trail(struct graph *graph, struct trail trail, struct
 	const struct function *function = frame_at(trail.first->tally, trail.level);
 
 	if (!function) {
-		share_add(&branch->own, trail_weight(trail));
+		add_weight(&branch->own, trail_weight(trail));
 		return NULL;
 	}
 
@@ -70,7 +71,7 @@ static struct error *weigh_trail(struct graph *graph, struct trail trail, struct
 		TRY_ALLOC(frame = add_frame(graph, function));
 	if (!frame->trail_count++)
 		TRY_ALLOC(VECTOR_PUSH(&graph->forking, frame));
-	share_add(&frame->weight, trail_weight(trail));
+	add_weight(&frame->weight, trail_weight(trail));
 	TRY_ALLOC(VECTOR_PUSH(&graph->sorting, (struct sorted_trail){trail, frame}));
 	return NULL;
 }
@@ -222,7 +223,7 @@ struct error *graph_build(struct graph *graph, const struct trails *trails, u64 
 	struct fork_arm arm = {.count = trails->count};
 
 	VECTOR_EACH(trails, trail) {
-		share_add(&arm.branch.total, trail_weight(*trail));
+		add_weight(&arm.branch.total, trail_weight(*trail));
 		TRY_ALLOC(VECTOR_PUSH(&graph->trails, *trail));
 	}
 	graph->event_period = event_period;

@@ -2,7 +2,7 @@
 #include "view/report/graph.h"
 
 #include "view/report/keys.h"
-#include "view/report/share.h"
+#include "view/share.h"
 
 enum { TREE_MARGIN = 12, TRUNK_INDENT = 3, FORK_INDENT = 11, FLAT_MARGIN = 11, FLAT_INDENT = 16 };
 

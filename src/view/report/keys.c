@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/scan.h"
-#include "view/source_text.h"
+#include "view/source_place.h"
 
 static void name_text(struct text *text, const struct value *value)
 {
@@ -127,7 +127,7 @@ static void sym_json(struct json *json, const char *key, const struct value *val
 {
 	if (value->place) {
 		json_string(json, key, NULL);
-		json_bytes(json, "unnamed_in", name_bytes(value->place));
+		json_name(json, "unnamed_in", value->place);
 	} else {
 		name_json(json, key, value);
 	}

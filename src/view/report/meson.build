@@ -7,7 +7,6 @@ sources += files(
   'report_json.c',
   'report_text.c',
   'rows.c',
-  'share.c',
   'task_names.c',
   'trail.c',
 )

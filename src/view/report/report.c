@@ -1,8 +1,8 @@
 /* Settles the options, reads the profile and deals its tallies out to one sheet for each event. */
 #include "profile/namesakes.h"
+#include "profile/tallies.h"
 #include "unwind/stack.h"
 #include "view/report/model.h"
-#include "view/report/share.h"
 
 #define DEFAULT_THRESHOLD 0.5
 
@@ -53,7 +53,7 @@ static struct error *deal(struct report *report, struct joined_events *events)
 		struct sheet *sheet = sheet_of(report, events, total->event);
 
 		sheet->has_stacks |= event_has_stacks(total->event);
-		share_add(&sheet->all, total->all);
+		add_weight(&sheet->all, total->all);
 	}
 	VECTOR_EACH(&report->profile->tallies, tally) {
 		struct sheet *sheet = sheet_of(report, events, (*tally)->event);

@@ -1,6 +1,6 @@
 /* A report as one JSON object. docs/report.md describes it. */
 #include "view/report/model.h"
-#include "view/report/share.h"
+#include "view/share.h"
 
 struct printer {
 	struct report *report;
@@ -32,7 +32,7 @@ static void put_frame(struct json *json, const struct function *function)
 		json_name(json, "sym", function->name);
 	else
 		json_string(json, "sym", NULL);
-	json_bytes(json, "dso", name_bytes(function->binary->short_name));
+	json_name(json, "dso", function->binary->short_name);
 	if (function->inlined)
 		json_bool(json, "inlined", true);
 	json_end_object(json);
@@ -111,7 +111,7 @@ static struct error *put_sheet(struct printer *printer)
 	struct json *json = &printer->json;
 
 	json_begin_object(json, NULL);
-	json_bytes(json, "name", name_bytes(printer->sheet->event));
+	json_name(json, "name", printer->sheet->event);
 	put_counts(json, printer->sheet->all);
 	if (style->form != GRAPH_NONE)
 		json_string(json, "graph_order",
@@ -129,7 +129,7 @@ struct error *report_print_json(struct report *report, struct output *output)
 	json_begin_object(json, NULL);
 	json_begin_array(json, "files");
 	for (size_t i = 0; i < report->session->source_count; i++)
-		json_bytes(json, NULL, name_bytes(report->session->sources[i].file));
+		json_name(json, NULL, report->session->sources[i].file);
 	json_end_array(json);
 	json_unsigned(json, "lost_samples", report->lost_samples);
 	json_begin_array(json, "events");

@@ -1,6 +1,6 @@
 /* A report in perf's text. */
 #include "view/report/model.h"
-#include "view/report/share.h"
+#include "view/share.h"
 
 enum {
 	PERCENT_WIDTH = 8,

@@ -1,6 +1,7 @@
 #include "view/report/rows.h"
 
-#include "view/report/share.h"
+#include "profile/tallies.h"
+#include "view/share.h"
 
 /*
  * The tallies that differ only in their stacks, as far as the keys can tell. Within one, a frame
@@ -181,8 +182,7 @@ static struct error *add_tally(struct builder *builder, struct context *context,
 	size_t visit = ++builder->visits;
 
 	for (u32 i = first; i < end; i++) {
-		/* The sampled function comes first, for it may share its row with what it inlined.
-		 */
+		/* The sampled function comes first: it may share its row with what it inlined. */
 		u32 position = i > tally->inlined ? i : first + tally->inlined - i;
 
 		if (rules->binary && rules->binary != tally->stack[position]->binary->short_name)
@@ -194,9 +194,9 @@ static struct error *add_tally(struct builder *builder, struct context *context,
 		for (; row && row->last_visit != visit; row = row->parent) {
 			row->last_visit = visit;
 			row->height = MAX(row->height, position);
-			share_add(&row->total, tally->weight);
+			add_weight(&row->total, tally->weight);
 			if (position == tally->inlined)
-				share_add(&row->self, tally->weight);
+				add_weight(&row->self, tally->weight);
 			if (rules->keeps_examples)
 				TRY_ALLOC(offer_example(builder->sheet, row, tally, position));
 		}

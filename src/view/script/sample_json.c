@@ -140,7 +140,7 @@ static void add_sample(struct json *json, const struct line_format *format,
 	if (format->fields & FIELD_PERIOD)
 		json_unsigned(json, "period", visit->record.sample.period);
 	if (format->fields & FIELD_EVENT)
-		json_bytes(json, "event", name_bytes(format->event));
+		json_name(json, "event", format->event);
 	if (format->fields & FIELD_TRACE && event->format) {
 		json_begin_object(json, "fields");
 		trace_format_json(event->format, visit_payload(visit), json);

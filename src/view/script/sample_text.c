@@ -101,12 +101,10 @@ static void print_branch_end(struct text *text, u32 fields, const struct visit *
 
 	if (fields & FIELD_DSO || !(fields & FIELD_BRSTACK))
 		frame = visit_locate(visit, address);
-	if (fields & FIELD_BRSTACK) {
-		text_put(text, "0x");
-		text_hex(text, address, 0);
-	} else {
+	if (fields & FIELD_BRSTACK)
+		text_address(text, address);
+	else
 		print_function(text, &frame, true);
-	}
 	print_binary(text, fields, &frame);
 	text_char(text, '/');
 }

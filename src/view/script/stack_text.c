@@ -1,7 +1,7 @@
 #include "view/script/stack_text.h"
 
 #include "view/script/fields.h"
-#include "view/source_text.h"
+#include "view/source_place.h"
 
 void print_function(struct text *text, const struct frame *frame, bool with_offset)
 {

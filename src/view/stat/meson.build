@@ -4,5 +4,6 @@ sources += files(
   'metrics.c',
   'print.c',
   'report.c',
+  'script.c',
   'sums.c',
 )

@@ -54,8 +54,7 @@ struct stat_metric stat_metric_of(const struct stat_sums *sums, const struct sta
 {
 	double value = (double)sum->reading.value;
 
-	if (counts(sum, EVENT_SOFTWARE, SOFTWARE_TASK_CLOCK) ||
-	    counts(sum, EVENT_SOFTWARE, SOFTWARE_CPU_CLOCK))
+	if (generic_is_clock(&sum->event->attr))
 		return quotient(value, (double)elapsed,
 				(struct stat_metric){.decimals = 3, .unit = "CPUs utilized"});
 	for (const struct ratio *ratio = ratios; ratio < ratios + COUNT_OF(ratios); ratio++)

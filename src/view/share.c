@@ -1,10 +1,12 @@
-#include "view/report/share.h"
+#include "view/share.h"
+
+#include "view/colour.h"
 
 const char *share_colour(double percent)
 {
 	if (percent >= 5)
-		return "\033[31m";
-	return percent > 0.5 ? "\033[32m" : NULL;
+		return ANSI_RED;
+	return percent > 0.5 ? ANSI_GREEN : NULL;
 }
 
 void share_print(struct output *output, u64 part, u64 whole, int width)
@@ -16,5 +18,5 @@ void share_print(struct output *output, u64 part, u64 whole, int width)
 		text_put(&output->text, colour);
 	text_printf(&output->text, "%*.2f%%", MAX(width - 1, 0), percent);
 	if (colour)
-		text_put(&output->text, "\033[m");
+		text_put(&output->text, ANSI_RESET);
 }

@@ -1,6 +1,6 @@
-/* `script` on counts: what each counter has counted in each round. */
-#include "view/describe/describe.h"
-#include "view/describe/words.h"
+#include "view/stat/script.h"
+
+#include "base/escape.h"
 
 struct stat_script {
 	const struct recording *recording;

@@ -1,14 +1,8 @@
-/* Parts of a whole: adding them up, ordering them and printing them as percentages. */
+/* Parts of a whole: ordering them, and printing them as percentages. */
 #pragma once
 
 #include "base/output.h"
 #include "profile/profile.h"
-
-static inline void share_add(struct weight *sum, struct weight more)
-{
-	sum->samples += more.samples;
-	sum->period = add_saturating(sum->period, more.period);
-}
 
 /* The heavier one comes first. */
 static inline int share_compare(struct weight a, struct weight b)
