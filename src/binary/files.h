@@ -7,11 +7,11 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "base/once.h"
 #include "base/text.h"
 #include "binary/elf/elf_file.h"
 #include "binary/frames/frame_tables.h"
 #include "binary/kallsyms.h"
-#include "binary/once.h"
 #include "binary/search/servers.h"
 #include "binary/search/shelf.h"
 #include "binary/search/verdict.h"

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/heap.h"
+
 bool symbols_add(struct symbols *symbols, u64 start, u64 size, const char *name, u32 rank)
 {
 	size = MIN(size, SYMBOL_MAX_SIZE);
@@ -25,11 +27,6 @@ struct bytes symbol_name(const struct symbols *symbols, const struct symbol *sym
 	const char *end = strchrnul(symbol->name, symbols->suffix_mark);
 
 	return (struct bytes){(const u8 *)symbol->name, (size_t)(end - symbol->name)};
-}
-
-static u64 end_of(const struct symbol *symbol)
-{
-	return symbol->start + symbol->size;
 }
 
 static void replace_items(struct symbols *symbols, struct symbol *items, size_t count)
@@ -119,49 +116,15 @@ static void settle_aliases_and_sizes(struct symbols *symbols)
 				best = items[i];
 		}
 		if (best.rank & RANK_SIZED)
-			covered_until = MAX(covered_until, end_of(&best));
+			covered_until = MAX(covered_until, symbol_end(&best));
 		else if (best.start < covered_until)
 			continue;
-		else if (i < symbols->count && items[i].start < end_of(&best))
+		else if (i < symbols->count && items[i].start < symbol_end(&best))
 			best.size = (u32)(items[i].start - best.start);
 		if (best.name)
 			items[kept++] = best;
 	}
 	symbols->count = kept;
-}
-
-/* The symbols that have begun, in a heap with the highest rank on top. */
-struct open_symbols {
-	VECTOR_MEMBERS(const struct symbol *);
-};
-
-static bool heap_push(struct open_symbols *heap, const struct symbol *symbol)
-{
-	if (!VECTOR_PUSH(heap, symbol))
-		return false;
-
-	size_t at = heap->count - 1;
-
-	for (; at && heap->items[(at - 1) / 2]->rank < symbol->rank; at = (at - 1) / 2)
-		heap->items[at] = heap->items[(at - 1) / 2];
-	heap->items[at] = symbol;
-	return true;
-}
-
-static void heap_pop(struct open_symbols *heap)
-{
-	const struct symbol *last = heap->items[--heap->count];
-	size_t at = 0;
-
-	for (size_t child; (child = 2 * at + 1) < heap->count; at = child) {
-		if (child + 1 < heap->count &&
-		    heap->items[child + 1]->rank > heap->items[child]->rank)
-			child++;
-		if (heap->items[child]->rank < last->rank)
-			break;
-		heap->items[at] = heap->items[child];
-	}
-	heap->items[at] = last;
 }
 
 static bool add_piece(struct symbols *pieces, const struct symbol *whole, u64 start, u64 end)
@@ -177,22 +140,25 @@ static bool add_piece(struct symbols *pieces, const struct symbol *whole, u64 st
 /* Gives each address to the covering symbol of the highest rank. */
 static bool split_overlaps(struct symbols *symbols)
 {
-	const struct symbol *next = symbols->items, *end = next + symbols->count;
-	struct open_symbols open = {0};
+	struct symbol *next = symbols->items, *end = next + symbols->count;
+	struct heap open = {0}; /* those that have begun, the highest rank first */
 	struct symbols pieces = {0};
 	bool ok = VECTOR_RESERVE(&pieces, symbols->count + symbols->count / 8);
 
 	for (u64 at = 0; ok && (next < end || open.count);) {
-		if (!open.count || (next < end && next->start == at)) {
+		const struct symbol *top = open.count ? open.items[0].item : NULL;
+
+		if (!top || (next < end && next->start == at)) {
 			at = next->start;
-			ok = heap_push(&open, next++);
-		} else if (end_of(open.items[0]) <= at) {
+			ok = heap_push(&open,
+				       (struct heap_entry){UINT32_MAX - next->rank, 0, next});
+			next++;
+		} else if (symbol_end(top) <= at) {
 			heap_pop(&open);
 		} else {
-			u64 until =
-				MIN(end_of(open.items[0]), next < end ? next->start : UINT64_MAX);
+			u64 until = MIN(symbol_end(top), next < end ? next->start : UINT64_MAX);
 
-			ok = add_piece(&pieces, open.items[0], at, until);
+			ok = add_piece(&pieces, top, at, until);
 			at = until;
 		}
 	}
@@ -204,7 +170,7 @@ static bool split_overlaps(struct symbols *symbols)
 static bool make_disjoint(struct symbols *symbols)
 {
 	for (size_t i = 1; i < symbols->count; i++)
-		if (end_of(&symbols->items[i - 1]) > symbols->items[i].start)
+		if (symbol_end(&symbols->items[i - 1]) > symbols->items[i].start)
 			return split_overlaps(symbols);
 	VECTOR_EACH(symbols, symbol)
 		symbol->skipped = 0;
@@ -251,79 +217,13 @@ bool symbols_finish(struct symbols *symbols)
 	return make_disjoint(symbols) && build_buckets(symbols);
 }
 
+bool symbols_sort_as_log(struct symbols *symbols)
+{
+	rank_by_position(symbols);
+	return sort(symbols);
+}
+
 bool symbols_finish_as_log(struct symbols *symbols)
 {
-	rank_by_position(symbols);
-	return sort(symbols) && make_disjoint(symbols) && build_buckets(symbols);
-}
-
-static int by_rank(const void *left, const void *right)
-{
-	return COMPARE(((const struct symbol *)left)->rank, ((const struct symbol *)right)->rank);
-}
-
-static struct symbol *first_to_end(struct rivals *rivals)
-{
-	struct symbol *first = rivals->items;
-
-	VECTOR_EACH(rivals, rival)
-		if (end_of(rival) < end_of(first))
-			first = rival;
-	return first;
-}
-
-/* Whoever finds no room ends before all that did, so is not missed once they are few again. */
-static void add_rival(struct rivals *rivals, struct symbol symbol, const struct arbiter *arbiter)
-{
-	struct symbol *place = NULL;
-
-	VECTOR_EACH(rivals, rival)
-		if (arbiter->agree(rival->item, symbol.item))
-			place = rival;
-	if (!place && rivals->count < COUNT_OF(rivals->items)) {
-		rivals->items[rivals->count++] = symbol;
-		return;
-	}
-	place = place ?: first_to_end(rivals);
-	if (end_of(&symbol) > end_of(place))
-		*place = symbol;
-}
-
-/* Covers what is disputed between two addresses, and drops the rivals that end there. */
-static bool settle_disputes(struct symbols *symbols, struct rivals *rivals, u64 at, u64 until,
-			    const struct arbiter *arbiter)
-{
-	while (rivals->count && at < until) {
-		u64 end = MIN(end_of(first_to_end(rivals)), until);
-		const void *item = NULL;
-
-		qsort(rivals->items, rivals->count, sizeof(*rivals->items), by_rank);
-		if (rivals->count > 1 && rivals->count <= MOST_RIVALS && arbiter->merge &&
-		    !arbiter->merge(rivals, &symbols->arena, &item))
-			return false;
-		if (rivals->count > 1 && !symbols_add(symbols, at, end - at, item, UINT32_MAX))
-			return false;
-		at = end;
-		for (size_t i = rivals->count; i--;)
-			if (end_of(&rivals->items[i]) == at)
-				rivals->items[i] = rivals->items[--rivals->count];
-	}
-	return true;
-}
-
-bool symbols_finish_with_disputes(struct symbols *symbols, const struct arbiter *arbiter)
-{
-	struct rivals rivals = {0};
-
-	rank_by_position(symbols);
-	if (!sort(symbols))
-		return false;
-	for (size_t i = 0, count = symbols->count; i < count; i++) {
-		u64 next = i + 1 < count ? symbols->items[i + 1].start : UINT64_MAX;
-
-		add_rival(&rivals, symbols->items[i], arbiter);
-		if (!settle_disputes(symbols, &rivals, symbols->items[i].start, next, arbiter))
-			return false;
-	}
-	return sort(symbols) && make_disjoint(symbols) && build_buckets(symbols);
+	return symbols_sort_as_log(symbols) && make_disjoint(symbols) && build_buckets(symbols);
 }

@@ -47,27 +47,16 @@ MUST_CHECK bool symbols_add(struct symbols *symbols, u64 start, u64 size, const 
 MUST_CHECK bool symbols_finish(struct symbols *symbols);
 /* For code that was replaced over time: what was added later hides what was added before. */
 MUST_CHECK bool symbols_finish_as_log(struct symbols *symbols);
-
-enum { MOST_RIVALS = 4 };
-
-/* The symbols at one address whose items disagree, in the order in which they were added. */
-struct rivals {
-	struct symbol items[MOST_RIVALS + 1];
-	size_t count;
-};
-
-struct arbiter {
-	bool (*agree)(const void *, const void *);
-	/* May make one item of up to MOST_RIVALS, and may be NULL. False when memory runs out. */
-	bool (*merge)(const struct rivals *rivals, struct arena *arena, const void **item);
-};
-
-/* For a log without times. Where there are rivals, it leaves their merged item, or else NULL. */
-MUST_CHECK bool symbols_finish_with_disputes(struct symbols *symbols,
-					     const struct arbiter *arbiter);
+/* Only its first step: by address, and each ranked by when it was added. */
+MUST_CHECK bool symbols_sort_as_log(struct symbols *symbols);
 void symbols_free(struct symbols *symbols);
 
 struct bytes symbol_name(const struct symbols *symbols, const struct symbol *symbol);
+
+static inline u64 symbol_end(const struct symbol *symbol)
+{
+	return symbol->start + symbol->size;
+}
 
 static inline size_t symbols_bucket(const struct symbols *symbols, u64 address)
 {

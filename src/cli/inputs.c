@@ -1,15 +1,15 @@
 #include "cli/inputs.h"
 
 #include <dirent.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/system.h"
 #include "binary/search/shelf.h"
 #include "view/describe/describe.h"
 
-static bool is_standard_input(const char *path)
+static bool is_standard_stream(const char *path)
 {
 	return strcmp(path, "-") == 0;
 }
@@ -36,7 +36,7 @@ static struct error *check_is_not_output(const char *path, const struct stat *ou
 	struct stat input;
 
 	if (!path || !S_ISREG(output->st_mode) ||
-	    (is_standard_input(path) ? fstat(STDIN_FILENO, &input) : stat(path, &input)) < 0)
+	    (is_standard_stream(path) ? fstat(STDIN_FILENO, &input) : stat(path, &input)) < 0)
 		return NULL;
 	if (S_ISDIR(input.st_mode) ? has_part(path, output) : file_is_same(&input, output))
 		return error_new(ERROR_USAGE, "%s: this input is also the output", path);
@@ -95,11 +95,11 @@ static struct error *settle_paths(struct common_arguments *arguments)
 		TRY_ALLOC(VECTOR_PUSH(paths, piped ? "-" : "perf.data"));
 	}
 	VECTOR_EACH(paths, path)
-		from_standard_input += is_standard_input(*path);
+		from_standard_input += is_standard_stream(*path);
 	if (from_standard_input > 1)
 		return error_new(ERROR_USAGE, "standard input can be read only once");
 	TRY(check_no_input_is(arguments, "/dev/stdout", &output));
-	if (arguments->output && !is_standard_input(arguments->output) &&
+	if (arguments->output && !is_standard_stream(arguments->output) &&
 	    stat(arguments->output, &output) == 0)
 		TRY(check_no_input_is(arguments, arguments->output, &output));
 	return NULL;
@@ -180,24 +180,14 @@ static struct error *view_header(struct recording *recording, const void *argume
 	return header_print(recording, common->full_header, output);
 }
 
-/* A session holds all its files open, and the usual soft limit is 1,024. */
-static void allow_many_files(void)
-{
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max) {
-		limit.rlim_cur = limit.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &limit);
-	}
-}
-
 struct error *inputs_view_together(struct common_arguments *arguments, struct console *console,
 				   session_view *view)
 {
 	if (arguments->header_only)
 		return inputs_view_each(arguments, console, view_header, JOIN_UNDER_HEADINGS);
 	TRY(settle_paths(arguments));
-	allow_many_files();
+	/* A session holds all its files open, and the usual soft limit is 1,024. */
+	allow_all_descriptors();
 	arguments->search.symbols = arguments->symbol_paths.items;
 	arguments->search.symbols_count = arguments->symbol_paths.count;
 
@@ -240,7 +230,7 @@ struct error *inputs_rewrite_one(struct common_arguments *arguments, struct cons
 		return error_new(ERROR_USAGE, "give one recording; the output follows -o");
 	if (!arguments->output)
 		return error_new(ERROR_USAGE, "give the file to write with -o");
-	if (is_standard_input(arguments->output) && isatty(STDOUT_FILENO))
+	if (is_standard_stream(arguments->output) && isatty(STDOUT_FILENO))
 		return error_new(ERROR_USAGE, "a recording is not written to a terminal");
 	return inputs_view_together(arguments, console, write);
 }

@@ -1,5 +1,6 @@
 #include "format/reader.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -39,6 +40,21 @@ void reader_damage(struct reader *reader, const char *format, ...)
 	vsnprintf(cause, sizeof(cause), format, arguments);
 	va_end(arguments);
 	notes_add(&reader->remarks, "%s: %s", label, cause);
+}
+
+void reader_cut(struct reader *reader, const char *format, ...)
+{
+	va_list arguments;
+	char place[PATH_MAX];
+
+	reader->remarks.damaged = true;
+	if (reader->early_end)
+		return;
+	va_start(arguments, format);
+	vsnprintf(place, sizeof(place), format, arguments);
+	va_end(arguments);
+	reader->early_end = arena_string(&reader->recording->arena, bytes_of(place));
+	reader->remarks.lines.failed |= !reader->early_end;
 }
 
 struct error *reader_count_expansion(struct reader *reader, const struct compression *method,

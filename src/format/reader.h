@@ -92,7 +92,9 @@ MUST_CHECK struct error *event_make_name(struct recording *recording, struct eve
 
 /* Notes a damaged place that the reading goes on after. */
 void reader_damage(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Notes `error` as such a place if it is ERROR_DAMAGED; otherwise returns it. */
+/* Notes how and where the records stop short, unless that is known. */
+void reader_cut(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Notes `error` as a damaged place if it is ERROR_DAMAGED; otherwise returns it. */
 MUST_CHECK struct error *reader_tolerate(struct reader *reader, struct error *error);
 
 /* Hands an extent to the stream, which then holds its block too. */

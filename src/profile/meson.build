@@ -7,7 +7,7 @@ sources += files(
   'field_values.c',
   'filter.c',
   'hits.c',
-  'namesakes.c',
+  'joined_events.c',
   'order.c',
   'profile.c',
   'ranges.c',

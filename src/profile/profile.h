@@ -32,6 +32,12 @@ struct weight {
 	u64 samples, period;
 };
 
+static inline void add_weight(struct weight *sum, struct weight weight)
+{
+	sum->samples += weight.samples;
+	sum->period = add_saturating(sum->period, weight.period);
+}
+
 /* The field that "FIELD", "NAME.FIELD" or "SYSTEM:NAME.FIELD" means in this event, or NULL. */
 const struct trace_field *event_field(const struct event *event, const char *spec);
 

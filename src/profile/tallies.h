@@ -17,12 +17,6 @@ static inline size_t tally_size(size_t depth)
 	return sizeof(struct tally) + depth * sizeof(const struct function *);
 }
 
-static inline void add_weight(struct weight *sum, struct weight weight)
-{
-	sum->samples += weight.samples;
-	sum->period = add_saturating(sum->period, weight.period);
-}
-
 /* Whether all but the stack and the weight are the same. */
 static inline bool same_origin(const struct tally *a, const struct tally *b)
 {

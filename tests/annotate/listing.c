@@ -57,6 +57,14 @@ TEST(several_files_add_up)
 			"6 : 401006:");
 }
 
+TEST(without_source_lines_are_still_ranked_on_request)
+{
+	record();
+	assert_lacks(OUTPUT(ANNOTATE("spin", "--no-source")), "app.c");
+	assert_contains(OUTPUT(ANNOTATE("spin", "--no-source", "-l")), "app.c:2");
+	assert_contains(OUTPUT(ANNOTATE("spin", "--no-source", "--json")), "app.c");
+}
+
 TEST(source_stays_text_and_is_flagged_when_newer)
 {
 	record();

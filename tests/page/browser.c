@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "report/scene.h"
+#include "view/page/page.h"
 
 #define VIEW(...) assert_status(ANYPERF("view", "-o", "page.html", __VA_ARGS__), 0)
 #define DRIVE(...)                 \
@@ -145,7 +146,8 @@ TEST(an_empty_recording_says_so_in_either_theme)
 		"There are no samples: none were recorded, or none passed the filters.\ndark\nTrue\n");
 }
 
-TEST(instructions_have_their_samples_and_source_only_on_request)
+/* A loop of two instructions, at 0x401000 and 0x401001. */
+static struct fake *fake_of_a_loop(void)
 {
 	struct fake *fake = FAKE();
 
@@ -158,6 +160,13 @@ TEST(instructions_have_their_samples_and_source_only_on_request)
 	assert_status(shell("cc -g -nostdlib -static -no-pie -Wl,-Ttext=0x401000 -o app app.s"), 0);
 	FAKE_EVENT(fake, .name = "cycles");
 	FAKE_MMAP(fake, .pid = 7, .start = 0x400000, .size = 0x2000, .path = "/app");
+	return fake;
+}
+
+TEST(instructions_have_their_samples_and_source_only_on_request)
+{
+	struct fake *fake = fake_of_a_loop();
+
 	for (u64 i = 0; i < 4; i++)
 		FAKE_SAMPLE(fake, .pid = 7, .time = 1000 + 1000 * i, .ip = i ? 0x401001 : 0x401000);
 	fake_save(fake, "perf.data");
@@ -167,6 +176,42 @@ TEST(instructions_have_their_samples_and_source_only_on_request)
 		    "25.00% 1 +0x0 nop app.c:1\n75.00% 3 +0x1 jmp +0x0 ↑\n50.00%\n50.00%\n");
 	VIEW("--symfs=.", "--sources");
 	assert_text(DRIVE("page.html#view=instructions", "text .source"), "secret();\n");
+}
+
+static void view_with_joined_samples(const char *path)
+{
+	const struct session_options options = {
+		&path, 1, {.symfs = ".", .keeps_evidence = true}, .reads_twice = true};
+	struct session *session;
+
+	assert_null(session_open(&options, &session));
+	assert_null(page_write(
+		session,
+		&(struct page_options){{.without_source_text = true}, .most_samples_apart = 1},
+		"page.html"));
+	session_close(session);
+}
+
+TEST(joined_samples_keep_their_counts_by_time_thread_and_instruction)
+{
+	struct fake *fake = fake_of_a_loop();
+
+	FAKE_COMM(fake, .pid = 7, .name = "app");
+	FAKE_COMM(fake, .pid = 7, .tid = 8, .name = "late");
+	/* Bursts of eight samples within a slice. The later 100 are of the second thread. */
+	for (u64 burst = 0; burst < 400; burst++)
+		for (u64 i = 0; i < 8; i++)
+			FAKE_SAMPLE(fake, .pid = 7, .tid = burst < 300 ? 7 : 8,
+				    .time = (1 + burst + 600 * (burst >= 300)) * MILLISECOND + i,
+				    .ip = i % 4 ? 0x401001 : 0x401000, .period = 1);
+	fake_save(fake, "perf.data");
+	view_with_joined_samples("perf.data");
+	assert_text(DRIVE("page.html", "keys ArrowDown a", "text #listing tbody tr",
+			  "drag #timeline @0,0.5", "text #selected"),
+		    "25.00% 800 +0x0 nop app.c:1\n75.00% 2,400 +0x1 jmp +0x0 ↑\n"
+		    "2,400 samples · 2.40 k events\n");
+	assert_text(DRIVE("page.html#view=flame", "keys ArrowDown ArrowRight", "text #box"),
+		    "late 25.00% · 800 events · 800 samples\n");
 }
 
 static void save_run(const char *path, u64 samples_in_b)

@@ -1,8 +1,8 @@
 /* An image's call frame information. Each table is found and indexed when it is first needed. */
 #pragma once
 
+#include "base/once.h"
 #include "binary/frames/cfi.h"
-#include "binary/once.h"
 
 struct files;
 struct image;

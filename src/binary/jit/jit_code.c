@@ -1,5 +1,7 @@
 #include "binary/jit/jit_code.h"
 
+#include "binary/jit/disputes.h"
+
 /* Keeps offset 0 for what has no name, and the end of one function from being another's start. */
 enum { GAP = 16 };
 

@@ -1,6 +1,7 @@
 #include "binary/jit/jit_map.h"
 
 #include "base/file.h"
+#include "binary/jit/disputes.h"
 #include "format/symbol_lines.h"
 
 /* A name is copied for each range that it disputes. */

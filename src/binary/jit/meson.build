@@ -1,4 +1,5 @@
 sources += files(
+  'disputes.c',
   'jit_code.c',
   'jit_lines.c',
   'jit_map.c',

@@ -16,7 +16,8 @@ static struct error *view(struct session *session, const void *context,
 {
 	const struct arguments *arguments = context;
 	const struct page_options options = {.code.without_source_text = !arguments->with_sources,
-					     .max_stack = arguments->common.max_stack};
+					     .max_stack = arguments->common.max_stack,
+					     .most_samples_apart = PAGE_SAMPLES_APART};
 
 	return page_write(session, &options, arguments->common.output);
 }

@@ -1,6 +1,6 @@
 /* The BUILD_ID section and record. */
 #include "format/describe/section.h"
-#include "format/perf/types.h"
+#include "format/perf/record_header.h"
 
 enum { ID_FIELD_SIZE = 24 }; /* 20 bytes, then the size and padding */
 
@@ -23,17 +23,11 @@ static u8 size_without_padding(const struct build_id *id)
 	return (u8)MIN(round_up(used, 8), sizeof(id->bytes));
 }
 
-static enum cpu_mode mode_of(u16 misc)
-{
-	unsigned mode = misc & MISC_MODE_MASK;
-
-	return mode < MODE_COUNT ? (enum cpu_mode)mode : MODE_UNKNOWN;
-}
-
 bool build_id_record_decode(struct build_id_record *result, u16 misc, struct cursor body)
 {
 	struct build_id *id = &result->build_id;
-	bool guest = mode_of(misc) == MODE_GUEST_KERNEL || mode_of(misc) == MODE_GUEST_USER;
+	bool guest =
+		mode_in_misc(misc) == MODE_GUEST_KERNEL || mode_in_misc(misc) == MODE_GUEST_USER;
 
 	if (lacks_pid(misc, body))
 		result->pid = guest ? GUEST_PID : HOST_PID;
@@ -60,7 +54,7 @@ static struct error *add_build_id(struct recording *recording, u16 misc,
 	struct recorded_build_id entry = {
 		.path = arena_string(&recording->arena, record->path),
 		.build_id = record->build_id,
-		.mode = mode_of(misc),
+		.mode = mode_in_misc(misc),
 		.pid = record->pid,
 	};
 

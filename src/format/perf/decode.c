@@ -226,10 +226,9 @@ static inline bool decode_bytes(const struct layout *layout, struct bytes bytes,
 				struct record *record)
 {
 	struct cursor body = record_body(bytes, layout->big_endian);
-	unsigned mode = record_misc(bytes.data, layout->big_endian) & MISC_MODE_MASK;
 
 	record->type = record_type(bytes.data, layout->big_endian);
-	record->mode = mode < MODE_COUNT ? (enum cpu_mode)mode : MODE_UNKNOWN;
+	record->mode = mode_in_misc(record_misc(bytes.data, layout->big_endian));
 	record->pid = record->tid = record->cpu = -1;
 	record->time = 0;
 	record->body = (struct bytes){body.at, cursor_left(&body)};

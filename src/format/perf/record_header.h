@@ -4,6 +4,7 @@
 #include "base/cursor.h"
 #include "base/put.h"
 #include "format/perf/types.h"
+#include "format/record.h"
 
 static inline u32 record_type(const u8 *record, bool big_endian)
 {
@@ -13,6 +14,13 @@ static inline u32 record_type(const u8 *record, bool big_endian)
 static inline u16 record_misc(const u8 *record, bool big_endian)
 {
 	return load_u16(record + 4, big_endian);
+}
+
+static inline enum cpu_mode mode_in_misc(u16 misc)
+{
+	unsigned mode = misc & MISC_MODE_MASK;
+
+	return mode < MODE_COUNT ? (enum cpu_mode)mode : MODE_UNKNOWN;
 }
 
 static inline u16 record_size(const u8 *record, bool big_endian)

@@ -232,14 +232,8 @@ static struct error *take_compressed(struct perf_reader *reader, u32 type, struc
 
 static void note_cut(struct perf_reader *reader, u64 offset, const char *where)
 {
-	struct reader *base = &reader->base;
-
-	if (!base->early_end)
-		base->early_end = arena_printf(&base->recording->arena,
-					       "%scut short %s that begins at offset %" PRIu64,
-					       scan_part_prefix(reader), where, offset);
-	base->remarks.lines.failed |= !base->early_end;
-	base->remarks.damaged = true;
+	reader_cut(&reader->base, "%scut short %s that begins at offset %" PRIu64,
+		   scan_part_prefix(reader), where, offset);
 }
 
 /* Hardware trace, and a pipe's tracing data, follow their record and are not part of its size. */

@@ -117,12 +117,6 @@ struct error *dat_load_section(struct dat_reader *reader, u64 offset, u16 id, st
 
 void dat_note_cut(struct dat_reader *reader, const char *where)
 {
-	struct reader *base = &reader->base;
-
-	if (!base->early_end)
-		base->early_end =
-			arena_printf(&base->recording->arena, "cut short at offset %" PRIu64 ", %s",
-				     base->input.size, where);
-	base->remarks.lines.failed |= !base->early_end;
-	base->remarks.damaged = true;
+	reader_cut(&reader->base, "cut short at offset %" PRIu64 ", %s", reader->base.input.size,
+		   where);
 }

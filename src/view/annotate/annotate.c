@@ -64,6 +64,8 @@ struct error *annotate_create(struct session *session, const struct annotate_opt
 	TRY_ALLOC(annotate);
 	annotate->options = *options;
 	annotate->options.model.without_source_text = options->without_source;
+	annotate->options.model.without_lines =
+		options->without_source && !options->hot_lines && options->layout != LAYOUT_JSON;
 
 	struct error *error = fill(annotate, session, notes);
 

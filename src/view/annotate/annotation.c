@@ -1,6 +1,5 @@
 #include "view/annotate/annotation.h"
 
-#include "profile/tallies.h"
 #include "view/annotate/arrows.h"
 #include "view/share.h"
 
@@ -178,10 +177,11 @@ static struct error *add_instructions(struct making *making)
 			.weights = weights + i * making->annotator->columns.count,
 		};
 		TRY_ALLOC(made->text);
-		TRY(origin_of(making,
-			      binary_source_at(making->code.binary,
-					       listed->address + making->code.bias, true),
-			      &made->origin));
+		if (!making->annotator->options.without_lines)
+			TRY(origin_of(making,
+				      binary_source_at(making->code.binary,
+						       listed->address + making->code.bias, true),
+				      &made->origin));
 	}
 	annotation->instructions.count = listing->count;
 	return NULL;

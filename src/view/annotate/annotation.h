@@ -13,6 +13,7 @@
 struct annotator_options {
 	bool intel_syntax;
 	bool without_source_text; /* no source file is read; lines are still known */
+	bool without_lines;	  /* not even debug data is read */
 	struct source_map source_map;
 };
 

@@ -1,8 +1,7 @@
 /* What all annotations of a profile share: its events, and its functions by their heat. */
 #include "view/annotate/annotation.h"
 
-#include "profile/namesakes.h"
-#include "profile/tallies.h"
+#include "profile/joined_events.h"
 #include "view/share.h"
 
 size_t annotator_column(const struct annotator *annotator, const struct event *event)

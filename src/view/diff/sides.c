@@ -2,7 +2,6 @@
 
 #include "event/generic.h"
 #include "format/describe/raw_events.h"
-#include "profile/tallies.h"
 #include "unwind/stack.h"
 
 struct sorter {

@@ -1,8 +1,7 @@
 #include "view/export/events.h"
 
 #include "event/generic.h"
-#include "profile/namesakes.h"
-#include "profile/tallies.h"
+#include "profile/joined_events.h"
 
 static bool is_of_one_core_kind(const char *name)
 {

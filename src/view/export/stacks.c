@@ -1,7 +1,5 @@
 #include "view/export/stacks.h"
 
-#include "profile/tallies.h"
-
 struct builder {
 	struct labelled_stacks *stacks;
 	label_style *style;

@@ -1,6 +1,5 @@
 /* A flame graph in one SVG file. Each frame is a nested <svg>, which clips its own text. */
 #include "base/escape.h"
-#include "profile/tallies.h"
 #include "view/export/format.h"
 #include "view/export/stacks.h"
 

@@ -147,6 +147,20 @@ static size_t instruction_of(const struct page_listing *listing, const struct ti
 	return hit ? listing->first + (size_t)(hit - first) : 0;
 }
 
+static const struct sampled_function *sampled_in(const struct annotator *annotator,
+						 const struct tally *tally)
+{
+	return annotator_find(annotator, tally->stack[tally->inlined]);
+}
+
+bool page_may_list(const struct annotator *annotator, const struct tally *tally)
+{
+	const struct sampled_function *sampled = sampled_in(annotator, tally);
+	size_t count = MIN(annotator->functions.count, MOST_FUNCTIONS);
+
+	return sampled && count && sampled->share >= annotator->functions.items[count - 1]->share;
+}
+
 static struct error *write_sampled(const struct listings *listings,
 				   const struct annotator *annotator, const struct profile *profile,
 				   struct json *json)
@@ -156,8 +170,7 @@ static struct error *write_sampled(const struct listings *listings,
 
 	TRY_ALLOC(by_tally);
 	VECTOR_EACH(&profile->tallies, tally) {
-		const struct sampled_function *sampled =
-			annotator_find(annotator, (*tally)->stack[(*tally)->inlined]);
+		const struct sampled_function *sampled = sampled_in(annotator, *tally);
 
 		by_tally[(*tally)->index] = table_get(&listings->by_function, (uintptr_t)sampled);
 	}
@@ -167,14 +180,11 @@ static struct error *write_sampled(const struct listings *listings,
 	return NULL;
 }
 
-struct error *page_code_json(const struct session *session, const struct profile *profile,
-			     struct call_tree *tree, const struct annotator_options *options,
-			     struct json *json)
+struct error *page_code_json(struct annotator *annotator, const struct profile *profile,
+			     struct call_tree *tree, struct json *json)
 {
-	struct annotator *annotator;
 	struct listings listings = {0};
 
-	TRY(annotator_create(session, profile, options, &annotator));
 	json_begin_object(json, "code");
 
 	struct error *error = write_listings(&listings, annotator, tree, json);
@@ -187,6 +197,5 @@ struct error *page_code_json(const struct session *session, const struct profile
 		annotation_destroy(listings.items[i].annotation);
 	table_free(&listings.by_function);
 	text_free(&listings.scratch);
-	annotator_destroy(annotator);
 	return error;
 }

@@ -1,4 +1,4 @@
-sources += files('code.c', 'comparison.c', 'description.c', 'document.c', 'page.c', 'stacks.c', 'timeline.c')
+sources += files('code.c', 'comparison.c', 'description.c', 'document.c', 'page.c', 'slices.c', 'stacks.c', 'timeline.c')
 
 sources += custom_target(
   output: 'template.c',

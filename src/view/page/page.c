@@ -2,7 +2,7 @@
 #include "view/page/page.h"
 
 #include "event/generic.h"
-#include "profile/namesakes.h"
+#include "profile/joined_events.h"
 #include "view/page/parts.h"
 
 static void write_events(const struct joined_events *events, struct json *json)
@@ -24,6 +24,8 @@ struct making {
 	struct session *session;
 	const struct page_options *options;
 	struct profile *profile;
+	struct annotator *annotator;
+	struct slices slices;
 	struct joined_events events;
 	struct page_stacks stacks;
 };
@@ -37,8 +39,7 @@ static struct error *write_content(void *context, struct json *json)
 		TRY(page_stacks_add(&making->stacks, *tally,
 				    joined_event_of(&making->events, (*tally)->event)->index));
 	write_events(&making->events, json);
-	TRY(page_code_json(making->session, making->profile, &making->stacks.tree,
-			   &making->options->code, json));
+	TRY(page_code_json(making->annotator, making->profile, &making->stacks.tree, json));
 	TRY(page_stacks_json(&making->stacks, json));
 	TRY(page_doctor_json(making->session, making->profile, json));
 	return page_description_json(making->session, json);
@@ -46,7 +47,9 @@ static struct error *write_content(void *context, struct json *json)
 
 static struct error *write_timeline(void *context, struct json *json)
 {
-	return page_timeline_json(((const struct making *)context)->profile, json);
+	const struct making *making = context;
+
+	return page_timeline_json(making->profile, &making->slices, json);
 }
 
 static struct error *make(struct making *making, const char *path)
@@ -62,6 +65,10 @@ static struct error *make(struct making *making, const char *path)
 
 	TRY(profile_build(making->session, &needs, &making->profile));
 	TRY(session_check_strict(making->session));
+	TRY(annotator_create(making->session, making->profile, &making->options->code,
+			     &making->annotator));
+	TRY(slices_make(&making->slices, making->profile, making->annotator,
+			making->options->most_samples_apart));
 	return page_save(parts, COUNT_OF(parts), making, making->session->options.jobs, path);
 }
 
@@ -73,6 +80,8 @@ struct error *page_write(struct session *session, const struct page_options *opt
 
 	page_stacks_free(&making.stacks);
 	joined_events_free(&making.events);
+	slices_free(&making.slices);
+	annotator_destroy(making.annotator);
 	profile_destroy(making.profile);
 	return error;
 }

@@ -4,9 +4,13 @@
 #include "view/annotate/annotation.h"
 #include "view/diff/diff.h"
 
+/* With more, a browser takes seconds for each step. */
+enum { PAGE_SAMPLES_APART = 5000000 };
+
 struct page_options {
 	struct annotator_options code;
 	unsigned max_stack;
+	size_t most_samples_apart; /* see slices_make() */
 };
 
 /*

@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "profile/call_tree.h"
-#include "view/annotate/annotation.h"
+#include "view/page/slices.h"
 
 /* Writes an array with `value` for each `item` of a vector. */
 #define JSON_COLUMN(json, key, vector, item, value)       \
@@ -33,7 +33,8 @@ MUST_CHECK struct error *page_stacks_json(const struct page_stacks *stacks, stru
 void page_stacks_free(struct page_stacks *stacks);
 
 /* "timeline", for a profile with `timed_threads`. */
-MUST_CHECK struct error *page_timeline_json(const struct profile *profile, struct json *json);
+MUST_CHECK struct error *page_timeline_json(const struct profile *profile,
+					    const struct slices *slices, struct json *json);
 
 /* "recordings" and "notes". */
 MUST_CHECK struct error *page_description_json(const struct session *session, struct json *json);
@@ -42,9 +43,10 @@ MUST_CHECK struct error *page_doctor_json(const struct session *session,
 					  const struct profile *profile, struct json *json);
 
 /* "code", for a profile that is timed and by address. */
-MUST_CHECK struct error *page_code_json(const struct session *session,
-					const struct profile *profile, struct call_tree *tree,
-					const struct annotator_options *options, struct json *json);
+MUST_CHECK struct error *page_code_json(struct annotator *annotator, const struct profile *profile,
+					struct call_tree *tree, struct json *json);
+/* Whether the tally's sampled function is hot enough to have its instructions in the page. */
+bool page_may_list(const struct annotator *annotator, const struct tally *tally);
 
 typedef struct error *page_part(void *context, struct json *json);
 

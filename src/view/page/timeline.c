@@ -1,9 +1,6 @@
 /* Each sample's time, thread and processor, by which the page filters. */
 #include "view/page/parts.h"
 
-/* Finer times would only make the page larger. */
-enum { MOST_TICKS = 2000000 };
-
 struct numbered_thread {
 	const struct tally *tally;
 	size_t number;
@@ -67,23 +64,16 @@ static void write_threads(const struct thread_numbers *numbers, struct json *jso
 	json_end_array(json);
 }
 
-static void write_times(const struct profile *profile, struct json *json)
+static void write_times(const struct profile *profile, const struct slices *slices,
+			struct json *json)
 {
-	u64 start = 0, end = 0, tick = 1, now = 0;
+	u64 now = 0;
 
-	VECTOR_EACH(&profile->samples, sample) {
-		if (sample->time && (!start || sample->time < start))
-			start = sample->time;
-		end = MAX(end, sample->time);
-	}
-	while ((end - start) / tick > MOST_TICKS)
-		tick *= 10;
-	json_unsigned(json, "start", start);
-	json_unsigned(json, "tick", tick);
+	json_unsigned(json, "start", slices->start);
+	json_unsigned(json, "tick", slices->length);
 	json_begin_array(json, "step");
 	VECTOR_EACH(&profile->samples, sample) {
-		/* A sample without a time, or out of its order, goes with the one before. */
-		u64 then = MAX(now, (MAX(sample->time, start) - start) / tick);
+		u64 then = slice_of(slices, sample, now);
 
 		json_unsigned(json, NULL, then - now);
 		now = then;
@@ -91,12 +81,15 @@ static void write_times(const struct profile *profile, struct json *json)
 	json_end_array(json);
 }
 
-struct error *page_timeline_json(const struct profile *profile, struct json *json)
+struct error *page_timeline_json(const struct profile *profile, const struct slices *slices,
+				 struct json *json)
 {
 	struct thread_numbers numbers = {0};
 
 	json_begin_object(json, "timeline");
-	write_times(profile, json);
+	write_times(profile, slices, json);
+	if (slices->counts.count)
+		JSON_COLUMN(json, "count", &slices->counts, count, *count);
 	JSON_COLUMN(json, "tally", &profile->samples, sample, sample->tally->index);
 	JSON_COLUMN(json, "period", &profile->samples, sample, sample->period);
 	JSON_COLUMN(json, "cpu", &profile->samples, sample, (u32)sample->cpu + 1);

@@ -1,6 +1,5 @@
 #include "view/report/graph.h"
 
-#include "profile/tallies.h"
 #include "view/report/keys.h"
 #include "view/share.h"
 

@@ -1,6 +1,5 @@
 /* Settles the options, reads the profile and deals its tallies out to one sheet for each event. */
-#include "profile/namesakes.h"
-#include "profile/tallies.h"
+#include "profile/joined_events.h"
 #include "unwind/stack.h"
 #include "view/report/model.h"
 

@@ -1,6 +1,5 @@
 #include "view/report/rows.h"
 
-#include "profile/tallies.h"
 #include "view/share.h"
 
 /*

@@ -71,7 +71,7 @@ export class BoxTree {
       let part = parts.get(key);
       if (!part) parts.set(key, part = { tally, group, period: 0, samples: 0 });
       part.period += timeline.period[i];
-      part.samples++;
+      part.samples += profile.sampleCounts[i];
     });
     return parts.values();
   }

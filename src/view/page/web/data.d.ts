@@ -50,6 +50,8 @@ interface Timeline {
   tick: number;
   /** Ticks since the sample before. */
   step: number[];
+  /** In a long recording, how many like samples each one stands for. */
+  count?: number[];
   tally: number[];
   period: number[];
   /** From 1; 0 if not recorded. */

@@ -37,7 +37,7 @@ function optionGroup(label, options) {
 export function setUpFilters(profile) {
   const { files, threads, data: { events, tallies, timeline } } = profile;
   const threadSamples = new Uint32Array(threads.length);
-  if (timeline) timeline.thread.forEach(thread => threadSamples[thread]++);
+  if (timeline) timeline.thread.forEach((thread, i) => (threadSamples[thread] += profile.sampleCounts[i]));
   const eventSamples = new Map(bySamples(tallies.event, tallies.samples));
   const commands = bySamples(threads.map(({ comm }) => comm), threadSamples);
   const busiest = bySamples([...threads.keys()], threadSamples);

@@ -37,6 +37,8 @@ export class Profile {
     /** Of each sample, since the first. */
     this.ticks = new Uint32Array(data.timeline ? data.timeline.step : []);
     for (let i = 1; i < this.ticks.length; i++) this.ticks[i] += this.ticks[i - 1];
+    /** How many recorded samples each stands for. */
+    this.sampleCounts = data.timeline && data.timeline.count || new Uint8Array(this.ticks.length).fill(1);
     this.tickCount = this.ticks.length ? this.ticks[this.ticks.length - 1] + 1 : 0;
     /** @type {Map<number, Listing>} by function; of several with one name, the hottest */
     this.listings = new Map();

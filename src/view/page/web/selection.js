@@ -77,11 +77,12 @@ export class Selection {
 
   /** @param {Timeline} timeline @param {Code} code */
   addSamples(timeline, { sampled }) {
+    const { sampleCounts } = this.profile;
     this.eachSample(timeline, i => {
       this.periods[timeline.tally[i]] += timeline.period[i];
-      this.counts[timeline.tally[i]]++;
+      this.counts[timeline.tally[i]] += sampleCounts[i];
       this.instructionPeriods[sampled[i]] += timeline.period[i];
-      this.instructionCounts[sampled[i]]++;
+      this.instructionCounts[sampled[i]] += sampleCounts[i];
     });
   }
 

@@ -1,4 +1,4 @@
-#include "profile/namesakes.h"
+#include "profile/joined_events.h"
 
 #include "format/describe/raw_events.h"
 
