@@ -6,9 +6,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "format/packed/zip.h"
 
 #define BUFFER_SIZE KIB(256)
-/* No record is longer than 64 KiB. This leaves room for holes, and for a packed program's data. */
+/* No record is longer than 64 KiB. This leaves room for holes. */
 #define FILLER_LIMIT_MIB 256
 
 struct input_stream {
@@ -16,6 +17,8 @@ struct input_stream {
 	struct decompressor *decompressor;
 	struct bytes pending; /* compressed bytes in `buffer` */
 	u64 filler;	      /* how many of the latest plain bytes only repeat a word */
+	int copy;	      /* the file that has the input's `size` bytes so far, or -1 */
+	u64 member_end;	      /* of the latest packed file in which filler was met */
 	u8 buffer[BUFFER_SIZE];
 };
 
@@ -25,6 +28,17 @@ static struct error *read_raw(int fd, u8 *buffer, size_t room, size_t *got)
 
 	*got = count > 0 ? (size_t)count : 0;
 	return count < 0 ? error_from_errno("cannot read") : NULL;
+}
+
+/* A program with a large initialized array is mostly zeros. */
+static bool is_in_packed_file(struct input *input)
+{
+	struct input_stream *stream = input->stream;
+
+	if (stream->copy >= 0 && stream->member_end <= input->size)
+		stream->member_end =
+			zip_end_of_open_member(stream->copy, stream->member_end, input->size);
+	return stream->member_end > input->size;
 }
 
 /*
@@ -39,7 +53,7 @@ static struct error *check_filler(struct input *input, const u8 *plain, size_t s
 		*filler = memcmp(plain, plain + sizeof(u64), size - sizeof(u64)) == 0
 				  ? *filler + size
 				  : 0;
-	if (*filler <= MIB(FILLER_LIMIT_MIB))
+	if (*filler <= MIB(FILLER_LIMIT_MIB) || is_in_packed_file(input))
 		return NULL;
 	return error_new(ERROR_FAILED, "the %s stream repeats the same bytes for more than %d MiB",
 			 input->compression, FILLER_LIMIT_MIB);
@@ -133,6 +147,7 @@ struct error *input_open(struct input *input, int fd)
 	input->stream = malloc(sizeof(*input->stream));
 	TRY_ALLOC(input->stream);
 	memset(input->stream, 0, offsetof(struct input_stream, buffer));
+	input->stream->copy = -1;
 	TRY(read_start(input));
 
 	const struct compression *method =
@@ -159,6 +174,7 @@ void input_close(struct input *input)
 
 static struct error *copy_stream(struct input *input, int fd, u8 *buffer)
 {
+	input->stream->copy = fd;
 	for (size_t got = 1; got; input->size += got) {
 		TRY(input_read(input, buffer, BUFFER_SIZE, &got));
 		if (!file_write(fd, buffer, got))

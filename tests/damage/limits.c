@@ -5,6 +5,7 @@
 #include "binary/elf/elf_file.h"
 #include "damage/uses.h"
 #include "ftrace/writer.h"
+#include "names/tiny_elf.h"
 #include "support/fake.h"
 
 enum { SECONDS_ALLOWED = 5, COMPRESSED = 81, ATTR = 64, SECTION_IN_ZSTD = 2 };
@@ -132,6 +133,24 @@ TEST(blank_stack_copies_are_no_bomb)
 			      MEMBERS)),
 		      0);
 	assert_lines(OUTPUT(capped("script -F time input.gz")), (size_t)IN_MEMBER * MEMBERS);
+}
+
+TEST(a_packed_program_of_zeros_is_no_bomb_and_excuses_none)
+{
+	struct fake *fake = FAKE();
+
+	TINY_ELF("root/app", .all = SYMBOLS(FUNCTION("sparse", 0, 8)));
+	FAKE_EVENT(fake, .name = "cpu-clock");
+	FAKE_MMAP(fake, .pid = 1, .start = 0x1000, .size = 8, .offset = TINY_TEXT_OFFSET,
+		  .path = "/app");
+	FAKE_SAMPLE(fake, .pid = 1, .time = 1, .ip = 0x1000);
+	fake_save(fake, "perf.data");
+	assert_status(shell("truncate -s 260M root/app && "
+			    "$ANYPERF pack --symfs=root -o - | gzip -1 >" INPUT),
+		      0);
+	assert_contains(OUTPUT(capped("script " INPUT)), "sparse");
+	append_gzip_bomb(INPUT, 0);
+	check_refused("script " INPUT, 1, "repeats the same bytes");
 }
 
 TEST(a_window_that_is_too_large)

@@ -41,11 +41,16 @@ static u64 large_size(struct cursor extra)
 	return UINT64_MAX;
 }
 
-/* Sets `next` to the end of the member at `offset`, if there is one. False without memory. */
-static bool take_member(const struct lister *lister, u64 offset, u64 *next)
-{
+struct local_header {
 	u8 buffer[LONGEST_HEADER];
-	struct cursor header = read_at(lister, offset, buffer, sizeof(buffer));
+	struct bytes name;
+	struct zip_member member; /* without its name */
+};
+
+/* Gives where the member claims to end, or 0 if this is no header of a stored one. */
+static u64 read_header(const struct lister *lister, u64 offset, struct local_header *result)
+{
+	struct cursor header = read_at(lister, offset, result->buffer, sizeof(result->buffer));
 
 	cursor_skip(&header, 8);
 
@@ -65,11 +70,22 @@ static bool take_member(const struct lister *lister, u64 offset, u64 *next)
 	member.offset = offset + ZIP_LOCAL_SIZE + name_size + extra_size;
 	if (member.size == UINT32_MAX)
 		member.size = large_size(extra);
-	if (header.overrun || !stored || add_saturating(member.offset, member.size) > lister->end)
+	result->name = name;
+	result->member = member;
+	return header.overrun || !stored ? 0 : add_saturating(member.offset, member.size);
+}
+
+/* Sets `next` to the end of the member at `offset`, if there is one. False without memory. */
+static bool take_member(const struct lister *lister, u64 offset, u64 *next)
+{
+	struct local_header header;
+	u64 end = read_header(lister, offset, &header);
+
+	if (!end || end > lister->end)
 		return true;
-	*next = member.offset + member.size;
-	member.name = arena_string(lister->arena, name);
-	return member.name && VECTOR_PUSH(lister->listing, member);
+	*next = end;
+	header.member.name = arena_string(lister->arena, header.name);
+	return header.member.name && VECTOR_PUSH(lister->listing, header.member);
 }
 
 static u64 find_header(const struct lister *lister, u64 offset)
@@ -109,4 +125,18 @@ struct error *zip_list(int fd, u64 start, u64 end, struct arena *arena, struct z
 			offset = find_header(&lister, magic == ZIP_ENTRY_MAGIC ? next : offset + 1);
 	}
 	return NULL;
+}
+
+u64 zip_end_of_open_member(int fd, u64 start, u64 end)
+{
+	const struct lister lister = {fd, end};
+	struct local_header header;
+
+	for (u64 at = find_header(&lister, start); at < end; at = find_header(&lister, at + 1)) {
+		u64 claimed = read_header(&lister, at, &header);
+
+		if (claimed > end && header.member.size < UINT32_MAX)
+			return claimed;
+	}
+	return 0;
 }
