@@ -11,6 +11,8 @@
 #define BUFFER_SIZE KIB(256)
 /* No record is longer than 64 KiB. This leaves room for holes. */
 #define FILLER_LIMIT_MIB 256
+/* A program with a large initialized array is mostly zeros. A bomb can pose as one. */
+#define MOST_EXCUSED MIB(1024)
 
 struct input_stream {
 	size_t unreplayed; /* of the bytes that were read to tell the format */
@@ -18,7 +20,8 @@ struct input_stream {
 	struct bytes pending; /* compressed bytes in `buffer` */
 	u64 filler;	      /* how many of the latest plain bytes only repeat a word */
 	int copy;	      /* the file that has the input's `size` bytes so far, or -1 */
-	u64 member_end;	      /* of the latest packed file in which filler was met */
+	u64 member_end;	      /* of the latest packed file that looked like a bomb */
+	u64 excused;	      /* bytes of packed files that passed a limit */
 	u8 buffer[BUFFER_SIZE];
 };
 
@@ -30,7 +33,6 @@ static struct error *read_raw(int fd, u8 *buffer, size_t room, size_t *got)
 	return count < 0 ? error_from_errno("cannot read") : NULL;
 }
 
-/* A program with a large initialized array is mostly zeros. */
 static bool is_in_packed_file(struct input *input)
 {
 	struct input_stream *stream = input->stream;
@@ -53,10 +55,25 @@ static struct error *check_filler(struct input *input, const u8 *plain, size_t s
 		*filler = memcmp(plain, plain + sizeof(u64), size - sizeof(u64)) == 0
 				  ? *filler + size
 				  : 0;
-	if (*filler <= MIB(FILLER_LIMIT_MIB) || is_in_packed_file(input))
+	if (*filler <= MIB(FILLER_LIMIT_MIB))
 		return NULL;
 	return error_new(ERROR_FAILED, "the %s stream repeats the same bytes for more than %d MiB",
 			 input->compression, FILLER_LIMIT_MIB);
+}
+
+static struct error *check_bomb(struct input *input, const u8 *plain, size_t size)
+{
+	input->expansion.given += size;
+
+	struct error *error = expansion_check(input->expansion, input->compression)
+				      ?: check_filler(input, plain, size);
+
+	if (!error || input->stream->excused >= MOST_EXCUSED || !is_in_packed_file(input))
+		return error;
+	error_free(error);
+	input->stream->excused += size;
+	input->expansion.given -= size;
+	return NULL;
 }
 
 static struct error *read_compressed(struct input *input, u8 *buffer, size_t room, size_t *got)
@@ -84,9 +101,7 @@ static struct error *read_compressed(struct input *input, u8 *buffer, size_t roo
 			error_new(ERROR_DAMAGED, "the %s stream is cut short", input->compression);
 		TRY_ALLOC(input->damage != error_no_memory());
 	}
-	input->expansion.given += *got;
-	TRY(expansion_check(input->expansion, input->compression));
-	return check_filler(input, buffer, *got);
+	return check_bomb(input, buffer, *got);
 }
 
 struct error *input_read(struct input *input, u8 *buffer, size_t room, size_t *got)

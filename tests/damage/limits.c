@@ -146,8 +146,10 @@ TEST(a_packed_program_of_zeros_is_no_bomb_and_excuses_none)
 	FAKE_SAMPLE(fake, .pid = 1, .time = 1, .ip = 0x1000);
 	fake_save(fake, "perf.data");
 	assert_status(shell("truncate -s 260M root/app && "
-			    "$ANYPERF pack --symfs=root -o - | gzip -1 >" INPUT),
+			    "$ANYPERF pack --symfs=root -o - | zstd -q >packed.zst && "
+			    "zstd -dc packed.zst | gzip -1 >" INPUT),
 		      0);
+	assert_contains(OUTPUT(capped("script packed.zst")), "sparse");
 	assert_contains(OUTPUT(capped("script " INPUT)), "sparse");
 	append_gzip_bomb(INPUT, 0);
 	check_refused("script " INPUT, 1, "repeats the same bytes");

@@ -46,5 +46,5 @@ struct zip_listing {
 /* Lists the members that lie whole between `start` and `end`, by their local headers alone. */
 MUST_CHECK struct error *zip_list(int fd, u64 start, u64 end, struct arena *arena,
 				  struct zip_listing *listing);
-/* Where a member below 4 GiB will end that begins after `start` and is cut by `end`; or 0. */
+/* Where a member will end that begins after `start` and is cut by `end`; or 0. */
 u64 zip_end_of_open_member(int fd, u64 start, u64 end);

@@ -135,7 +135,7 @@ u64 zip_end_of_open_member(int fd, u64 start, u64 end)
 	for (u64 at = find_header(&lister, start); at < end; at = find_header(&lister, at + 1)) {
 		u64 claimed = read_header(&lister, at, &header);
 
-		if (claimed > end && header.member.size < UINT32_MAX)
+		if (claimed > end)
 			return claimed;
 	}
 	return 0;
