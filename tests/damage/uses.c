@@ -1,6 +1,6 @@
 #include "damage/uses.h"
 
-#include <fts.h>
+#include <dirent.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -49,48 +49,48 @@ struct command use_command(const struct use *use, const char *flags)
 	return (struct command){words};
 }
 
-static int compare_names(const FTSENT **a, const FTSENT **b)
+static int is_no_dots(const struct dirent *entry)
 {
-	return strcmp((*a)->fts_name, (*b)->fts_name);
+	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
 }
 
-static FTS *walk_results(void)
+/* Not fts_open(): in a 32-bit glibc 2.36 under qemu, it finds each folder empty. */
+static const char *files_below(const char *folder, bool removes)
 {
-	FTS *walk = fts_open((char *const *)STRINGS(RESULT_FOLDER), FTS_PHYSICAL | FTS_NOCHDIR,
-			     compare_names);
+	struct dirent **entries;
+	int count = scandir(folder, &entries, is_no_dots, alphasort);
+	const char *lines = "";
 
-	REQUIRE(walk);
-	return walk;
+	REQUIRE(count >= 0);
+	for (int i = 0; i < count; i++) {
+		const char *path = formatted("%s/%s", folder, entries[i]->d_name);
+		struct stat status;
+
+		free(entries[i]);
+		REQUIRE(lstat(path, &status) == 0);
+		if (S_ISDIR(status.st_mode)) {
+			lines = formatted("%s%s", lines, files_below(path, removes));
+		} else if (S_ISREG(status.st_mode) && !removes) {
+			struct bytes content = read_file(path);
+
+			lines = formatted("%s%s %zu %lx\n", lines, path, content.size,
+					  crc32_z(0, content.data, content.size));
+		}
+		REQUIRE(!removes || remove(path) == 0);
+	}
+	free((void *)entries);
+	return lines;
 }
 
 const char *results(void)
 {
-	FTS *walk = walk_results();
-	const char *lines = "";
-
-	for (const FTSENT *entry; (entry = fts_read(walk));) {
-		if (entry->fts_info != FTS_F)
-			continue;
-
-		struct bytes content = read_file(entry->fts_path);
-
-		lines = formatted("%s%s %zu %lx\n", lines, entry->fts_path, content.size,
-				  crc32_z(0, content.data, content.size));
-	}
-	fts_close(walk);
-	return lines;
+	return files_below(RESULT_FOLDER, false);
 }
 
 void clear_results(void)
 {
 	mkdir(RESULT_FOLDER, 0700);
-
-	FTS *walk = walk_results();
-
-	for (const FTSENT *entry; (entry = fts_read(walk));)
-		if (entry->fts_level && entry->fts_info != FTS_D)
-			REQUIRE(remove(entry->fts_path) == 0);
-	fts_close(walk);
+	files_below(RESULT_FOLDER, true);
 }
 
 const char *flags_for(const char *path)
