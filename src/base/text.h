@@ -23,9 +23,10 @@ static inline bool text_reserve(struct text *text, size_t more)
 	return likely(text->capacity - text->length > more) || text_grow(text, more);
 }
 
+/* `data` may be NULL if `size` is 0. */
 static inline void text_add(struct text *text, const void *data, size_t size)
 {
-	if (text_reserve(text, size)) {
+	if (text_reserve(text, size) && size) {
 		memcpy(text->data + text->length, data, size);
 		text->length += size;
 	}
