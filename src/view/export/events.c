@@ -168,7 +168,9 @@ struct error *events_choose(struct export_events *events, struct profile *profil
 		events->chosen = wanted ? find_wanted(events, wanted) : first_sampled(events);
 		list_others(events, events->chosen, &others);
 	}
-	if (wanted && !events->chosen) {
+	if (others.failed) {
+		error = error_no_memory();
+	} else if (wanted && !events->chosen) {
 		error = error_new(ERROR_USAGE, "--event needs one of %s; not '%s'",
 				  text_string(&others), wanted);
 	} else if (events->chosen && others.length) {
@@ -178,7 +180,6 @@ struct error *events_choose(struct export_events *events, struct profile *profil
 	}
 	if (!error && !profile->tallies.count)
 		notes_add(notes, "there are no samples to export");
-	notes->lines.failed |= others.failed;
 	text_free(&others);
 	return error;
 }
