@@ -101,15 +101,23 @@ static struct error *drop_those_without_code(struct annotate *annotate, struct n
 
 		if (!error) {
 			annotate->chosen.items[kept++] = *each;
-		} else if (table_get(&told, path)) {
+			continue;
+		}
+		error = error_prefix(error, "cannot annotate %s (%.2f%%)", function->name->raw,
+				     (*each)->share);
+		if (error->kind == ERROR_NO_MEMORY) {
+			table_free(&told);
+			error_free(last);
+			return error;
+		}
+		if (table_get(&told, path)) {
 			error_free(error);
 		} else {
 			notes->lines.failed |= !table_set(&told, path, annotate);
 			if (last)
 				notes_add(notes, "%s", last->message);
 			error_free(last);
-			last = error_prefix(error, "cannot annotate %s (%.2f%%)",
-					    function->name->raw, (*each)->share);
+			last = error;
 		}
 	}
 	table_free(&told);
